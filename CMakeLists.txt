@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.21)
+project(winnow VERSION 0.1.0 DESCRIPTION "GPU-driven culling for Vulkan" LANGUAGES C)
+
+option(WINNOW_BUILD_TOOLS "Build the winnow program" ${PROJECT_IS_TOP_LEVEL})
+option(WINNOW_BUILD_TESTS "Build the test suite; needs the tools" ${PROJECT_IS_TOP_LEVEL})
+option(WINNOW_WERROR "Treat compiler warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
+  endif()
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+endif()
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+
+include(cmake/Shaders.cmake)
+include(cmake/Warnings.cmake)
+
+add_subdirectory(lib)
+if(WINNOW_BUILD_TOOLS)
+  add_subdirectory(tools)
+endif()
+if(WINNOW_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,27 @@
+find_program(WINNOW_GLSLC glslc HINTS ENV VULKAN_SDK PATH_SUFFIXES bin Bin REQUIRED)
+set(WINNOW_GLSL_INCLUDE_DIR ${PROJECT_SOURCE_DIR}/compute/include CACHE INTERNAL "")
+
+# Compiles each shader to a C initialiser that the target's sources can embed:
+#
+#   static const uint32_t code[] =
+#   #include "cull.comp.inc"
+#       ;
+function(winnow_embed_shaders target)
+  set(directory ${CMAKE_CURRENT_BINARY_DIR}/${target}_spirv)
+  file(MAKE_DIRECTORY ${directory})
+  foreach(shader IN LISTS ARGN)
+    get_filename_component(source ${shader} ABSOLUTE)
+    get_filename_component(name ${shader} NAME)
+    set(output ${directory}/${name}.inc)
+    add_custom_command(
+      OUTPUT ${output}
+      COMMAND ${WINNOW_GLSLC} --target-env=vulkan1.2 -O -Werror -mfmt=c
+              -I ${WINNOW_GLSL_INCLUDE_DIR} -MD -MF ${output}.d -o ${output} ${source}
+      DEPENDS ${source}
+      DEPFILE ${output}.d
+      COMMENT "Compiling ${name}"
+      VERBATIM)
+    target_sources(${target} PRIVATE ${output})
+  endforeach()
+  target_include_directories(${target} PRIVATE ${directory})
+endfunction()

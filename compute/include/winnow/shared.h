@@ -1,0 +1,41 @@
+/* The macros that let one declaration serve C and GLSL. Order a struct's members from the widest
+ * alignment down, so that C and std430 agree on every offset. */
+#ifndef WINNOW_SHARED_H
+#define WINNOW_SHARED_H
+
+#ifdef VULKAN /* Defined by GLSL compilers that target Vulkan. */
+
+#extension GL_EXT_buffer_reference : require
+
+#define wn_uint uint
+#define wn_int int
+#define wn_vec4 vec4
+
+/* clang-format off */
+#define WN_STRUCT(name) struct name
+#define WN_BLOCK(name) layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer name
+#define WN_ARRAY(name, type, alignment) \
+    layout(buffer_reference, std430, buffer_reference_align = alignment) buffer name { type at[]; };
+#define WN_POINTER(name) name
+/* clang-format on */
+
+#else
+
+#include <stdint.h>
+
+typedef uint32_t wn_uint;
+typedef int32_t wn_int;
+typedef struct wn_vec4 {
+    _Alignas(16) float x;
+    float y, z, w;
+} wn_vec4;
+
+#define WN_STRUCT(name)                                                                            \
+    typedef struct name name;                                                                      \
+    struct name
+#define WN_BLOCK(name) WN_STRUCT(name)
+#define WN_ARRAY(name, type, alignment)
+#define WN_POINTER(name) uint64_t
+
+#endif
+#endif

@@ -1,0 +1,16 @@
+# Only the headers: Vulkan's functions come from the host's vkGetInstanceProcAddr.
+find_path(WINNOW_VULKAN_INCLUDE_DIR vulkan/vulkan_core.h
+  HINTS ENV VULKAN_SDK PATH_SUFFIXES include Include REQUIRED)
+find_package(Threads REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS gpu/*.c draw/*.c scene/*.c cull/*.c)
+file(GLOB passes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/compute/*.comp)
+
+add_library(winnow ${sources})
+add_library(winnow::winnow ALIAS winnow)
+winnow_embed_shaders(winnow ${passes})
+winnow_strict_warnings(winnow)
+target_compile_definitions(winnow PRIVATE VK_NO_PROTOTYPES)
+target_include_directories(winnow PUBLIC include PRIVATE . ${WINNOW_GLSL_INCLUDE_DIR})
+target_include_directories(winnow SYSTEM PUBLIC ${WINNOW_VULKAN_INCLUDE_DIR})
+target_link_libraries(winnow PRIVATE Threads::Threads $<$<BOOL:${UNIX}>:m>)

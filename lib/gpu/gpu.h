@@ -1,0 +1,128 @@
+/* The context as the rest of the library sees it: errors, memory, frames and barriers. */
+#ifndef WINNOW_GPU_GPU_H
+#define WINNOW_GPU_GPU_H
+
+#include "gpu/functions.h"
+#include "gpu/host.h"
+#include "gpu/lock.h"
+
+#include <winnow/buffer.h>
+
+/* ---- Memory ---- */
+
+typedef enum wn_memory_kind {
+    WN_MEMORY_DEVICE,
+    WN_MEMORY_UPLOAD,     /* Mapped; bulk data that the GPU reads once. */
+    WN_MEMORY_PARAMETERS, /* Mapped, and on the device if it can be: many workgroups wait on it. */
+    WN_MEMORY_READBACK,   /* Mapped and cached. */
+} wn_memory_kind;
+
+wn_result wn_gpu_allocate(wn_context *context, const VkMemoryRequirements *requirements,
+                          wn_memory_kind kind, bool is_image, wn_gpu_allocation *out);
+void wn_gpu_free(wn_context *context, const wn_gpu_allocation *allocation);
+
+/* ---- Deferred destruction ---- */
+
+/* The first member of anything that frames in flight may still use. Being part of the object, it
+ * lets retiring never fail. */
+typedef struct wn_retiree {
+    struct wn_retiree *next;
+    uint64_t frame;
+    void (*destroy)(wn_context *context, struct wn_retiree *self);
+} wn_retiree;
+
+/* Calls `destroy` once the current frame has completed. */
+void wn_retire(wn_context *context, wn_retiree *object,
+               void (*destroy)(wn_context *context, wn_retiree *self));
+
+bool wn_frame_completed(const wn_context *context, uint64_t frame);
+
+/* ---- Buffers ---- */
+
+struct wn_buffer {
+    wn_retiree retiree;
+    wn_context *context;
+    wn_span span;
+    uint32_t usage;
+    wn_gpu_allocation allocation;
+    uint64_t last_frame; /* Of use; kept for transient blocks and read-backs only. */
+};
+
+wn_result wn_buffer_allocate(wn_context *context, VkDeviceSize size, uint32_t usage,
+                             wn_memory_kind kind, wn_buffer **out);
+
+/* Destroys at once a buffer that no unfinished frame uses. Accepts NULL. */
+void wn_buffer_free(wn_buffer *buffer);
+
+/* A read-back of the current frame; the caller records the copy into it and a barrier to the host. */
+wn_result wn_readback_allocate(wn_context *context, VkDeviceSize size, wn_readback **out);
+wn_span wn_readback_span(const wn_readback *readback);
+
+wn_span wn_subspan(wn_span span, VkDeviceSize offset, VkDeviceSize size);
+
+/* Lays arrays out in one buffer: returns the next one's offset, and adds its size to `total`. */
+VkDeviceSize wn_place(VkDeviceSize *total, VkDeviceSize size);
+
+/* ---- Mapped memory that lasts for the current frame ---- */
+
+typedef struct wn_transient {
+    wn_span span;
+    void *mapped; /* Write only: it may be uncached. */
+} wn_transient;
+
+typedef struct wn_transient_pool {
+    wn_buffer **blocks; /* The last is the one being filled. */
+    size_t count, capacity;
+    VkDeviceSize used;
+} wn_transient_pool;
+
+/* `kind` is UPLOAD or PARAMETERS. */
+wn_result wn_transient_allocate(wn_context *context, wn_memory_kind kind, VkDeviceSize size,
+                                wn_transient *out);
+
+/* Puts a copy of `data` where the GPU can read it. An empty one gives an empty span. */
+wn_result wn_stage(wn_context *context, const void *data, size_t size, wn_span *out);
+
+/* Gives back the blocks that have stood idle, or all of them. */
+void wn_transient_trim(wn_context *context, bool everything);
+
+/* ---- Commands ---- */
+
+/* Validation layers cannot see hazards on memory reached by address, so every barrier that Winnow
+ * records is one of these few, and all are in barrier.c. */
+typedef enum wn_barrier {
+    WN_BARRIER_ACQUIRE,  /* From anything before, to Winnow's passes and copies. */
+    WN_BARRIER_INTERNAL, /* Between Winnow's passes and copies. */
+    WN_BARRIER_RELEASE,  /* From those, to anything after, the host included. */
+} wn_barrier;
+
+void wn_cmd_barrier(VkCommandBuffer cmd, const wn_context *context, wn_barrier barrier);
+
+/* Copies all of `from` to the start of `to`. Both do nothing for an empty span. */
+void wn_cmd_copy(VkCommandBuffer cmd, const wn_context *context, wn_span from, wn_span to);
+void wn_cmd_clear(VkCommandBuffer cmd, const wn_context *context, wn_span span);
+
+/* ---- The context ---- */
+
+struct wn_context {
+    wn_host host;
+    wn_functions vk;
+    VkPhysicalDevice physical_device;
+    VkDevice device;
+    VkPipelineCache pipeline_cache;
+    wn_gpu_allocator gpu_allocator;
+    uint32_t features;
+    VkPhysicalDeviceProperties properties;
+    VkPhysicalDeviceMemoryProperties memory;
+    uint32_t subgroup_size;
+
+    uint64_t frame;
+    uint64_t first_unfinished_frame;
+
+    wn_lock lock; /* Guards all below. */
+    wn_retiree *retired, *last_retired;
+    wn_transient_pool uploads, parameters;
+    struct wn_kernels *kernels;
+};
+
+#endif

@@ -1,0 +1,81 @@
+/* The host's logger and CPU allocator. */
+#ifndef WINNOW_GPU_HOST_H
+#define WINNOW_GPU_HOST_H
+
+#include <winnow/context.h>
+
+#ifdef __GNUC__
+#define WN_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+#else
+#define WN_PRINTF(format_at)
+#endif
+
+#define WN_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define WN_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define WN_MAX(a, b) ((a) > (b) ? (a) : (b))
+
+/* Returns from the calling function if `call` fails. */
+#define WN_TRY(call)                                                                               \
+    do {                                                                                           \
+        const wn_result tried = (call);                                                            \
+        if (tried != WN_OK) {                                                                      \
+            return tried;                                                                          \
+        }                                                                                          \
+    } while (0)
+
+/* Logs a sentence, and has the value `result`. */
+#define WN_FAIL(host, result, ...) (wn_log_error(host, __VA_ARGS__), (result))
+
+/* Returns `result` from the calling function, and logs the rule, unless `condition` holds. */
+#define WN_CHECK(host, condition, result, ...)                                                     \
+    do {                                                                                           \
+        if (!(condition)) {                                                                        \
+            return WN_FAIL(host, result, __VA_ARGS__);                                             \
+        }                                                                                          \
+    } while (0)
+#define WN_REQUIRE(host, condition, ...)                                                           \
+    WN_CHECK(host, condition, WN_ERROR_INVALID_ARGUMENT, __VA_ARGS__)
+
+typedef struct wn_host {
+    wn_logger logger;
+    wn_allocator allocator;
+} wn_host;
+
+wn_host wn_host_of(const wn_context_desc *desc);
+
+void wn_log_error(const wn_host *host, const char *format, ...) WN_PRINTF(2);
+
+/* Translates the result of a Vulkan call, and logs a failure under the call's name. */
+static inline wn_result wn_vulkan(const wn_host *host, VkResult result, const char *call)
+{
+    if (result >= VK_SUCCESS) {
+        return WN_OK;
+    }
+    switch (result) {
+    case VK_ERROR_OUT_OF_HOST_MEMORY:
+        return WN_FAIL(host, WN_ERROR_OUT_OF_MEMORY, "%s ran out of memory", call);
+    case VK_ERROR_OUT_OF_DEVICE_MEMORY:
+        return WN_FAIL(host, WN_ERROR_OUT_OF_GPU_MEMORY, "%s ran out of GPU memory", call);
+    case VK_ERROR_DEVICE_LOST:
+        return WN_FAIL(host, WN_ERROR_DEVICE_LOST, "%s found the device lost", call);
+    default:
+        return WN_FAIL(host, WN_ERROR_VULKAN, "%s failed with VkResult %d", call, (int)result);
+    }
+}
+
+/* Zeroed. NULL after logging, when memory has run out. */
+void *wn_allocate(const wn_host *host, size_t count, size_t size);
+void wn_free(const wn_host *host, void *memory);
+
+/* Grows a dynamic array to hold `needed` items. `array` is the address of its pointer. */
+wn_result wn_reserve(const wn_host *host, void *array, size_t *capacity, size_t needed,
+                     size_t item_size);
+#define WN_RESERVE(host, array, capacity, needed)                                                  \
+    wn_reserve(host, (void *)&(array), &(capacity), needed, sizeof *(array))
+
+static inline uint32_t wn_divide_up(uint32_t value, uint32_t divisor)
+{
+    return value / divisor + (value % divisor != 0);
+}
+
+#endif

@@ -1,0 +1,125 @@
+/* A scene: meshes, and instances that place them. Winnow holds bounds and draw arguments; vertices,
+ * indices and materials stay the host's.
+ *
+ * Changes reach the GPU at the next wn_cmd_update_scene, and never disturb frames in flight. While
+ * a call changes or updates a scene, no other call may use that scene or its views. */
+#ifndef WINNOW_SCENE_H
+#define WINNOW_SCENE_H
+
+#include <winnow/context.h>
+
+#define WN_MAX_LODS 8U
+#define WN_MAX_LAYERS 32U
+#define WN_MAX_BATCHES (1U << 20)
+#define WN_MAX_MESHES (1U << 20)
+#define WN_MAX_PARTS (1U << 24) /* Over all LODs of all meshes. */
+#define WN_MAX_INSTANCES (80U << 20)
+#define WN_MAX_LOD_BIAS 7.0F
+#define WN_MAX_COORDINATE 1e18F /* For bounds, transforms and where they put the bounds. */
+
+typedef struct wn_scene wn_scene;
+
+/* Zero is never an id. The id of something removed stays stale, whatever is added later. */
+typedef uint64_t wn_mesh_id;
+typedef uint64_t wn_instance_id;
+
+/* The id as shaders see it: a dense index, fit for the host's own per-instance arrays. Instances
+ * are numbered from 0 as they are added. A removed one's index is reused after the next update. */
+static inline uint32_t wn_instance_index(wn_instance_id id)
+{
+    return (uint32_t)id;
+}
+
+typedef struct wn_box {
+    float min[3];
+    float max[3];
+} wn_box;
+
+/* The arguments of vkCmdBindIndexBuffer. The buffer is borrowed for as long as it is drawn. */
+typedef struct wn_index_binding {
+    VkBuffer buffer; /* Null: not indexed. */
+    VkDeviceSize offset;
+    VkIndexType type; /* UINT16 (zero) or UINT32. */
+} wn_index_binding;
+
+/* One draw of a mesh. */
+typedef struct wn_part {
+    uint32_t batch; /* What the host draws with one pipeline. Number batches densely from 0. */
+    wn_index_binding indices;
+    uint32_t count;      /* Indices, or vertices when not indexed. */
+    uint32_t first;      /* First index, or first vertex. */
+    int32_t base_vertex; /* Added to each index; 0 when not indexed. */
+} wn_part;
+
+typedef struct wn_lod {
+    float error; /* Distance from the finest surface, in mesh units; no less than the LOD before. */
+    const wn_part *parts;
+    uint32_t part_count; /* May be 0, for a mesh that vanishes in the distance. */
+} wn_lod;
+
+typedef struct wn_mesh_desc {
+    wn_box bounds; /* Encloses every LOD, with any displacement that its shaders add. */
+    float radius;  /* Of a sphere at the box's centre that does too. Default: half the diagonal. */
+    const wn_lod *lods; /* Finest first. */
+    uint32_t lod_count; /* 1 to WN_MAX_LODS. */
+} wn_mesh_desc;
+
+typedef enum wn_shadow_casting {
+    WN_SHADOWS_ON,
+    WN_SHADOWS_OFF,       /* Left out of shadow views. */
+    WN_SHADOWS_TWO_SIDED, /* In shadow views, drawn with WN_FACING_BOTH. */
+    WN_SHADOWS_ONLY       /* Left out of all but shadow views. */
+} wn_shadow_casting;
+
+/* Mesh to world: three rows, with the translation in the last column, as in VkTransformMatrixKHR.
+ * Any finite affine map will do: stretched, sheared, mirrored or flat. */
+typedef struct wn_transform {
+    float rows[3][4];
+} wn_transform;
+
+typedef struct wn_instance_desc {
+    wn_transform transform;
+    wn_mesh_id mesh;
+    uint32_t layer; /* Below WN_MAX_LAYERS. */
+    wn_shadow_casting cast_shadows;
+    bool ignore_shadows; /* Does not receive them. Passed on to shaders. */
+    float lod_bias;      /* Each +1 doubles the error tolerated. Rounded down to a sixteenth. */
+    uint32_t user;       /* Passed on to shaders. */
+} wn_instance_desc;
+
+typedef struct wn_scene_desc {
+    uint32_t expected_instances; /* Room to reserve at once. The scene grows past it by itself. */
+} wn_scene_desc;
+
+/* `desc` may be NULL. A context's first scene compiles the compute pipelines. */
+WN_API wn_result wn_scene_create(wn_context *context, const wn_scene_desc *desc, wn_scene **out);
+
+/* Destroy the scene's views first. */
+WN_API void wn_scene_destroy(wn_scene *scene);
+
+WN_API wn_result wn_scene_add_mesh(wn_scene *scene, const wn_mesh_desc *desc, wn_mesh_id *out);
+
+/* These three apply to all `count` instances or, on an error, to none. */
+
+/* `ids` receives `count` ids, unless it is NULL. */
+WN_API wn_result wn_scene_add_instances(wn_scene *scene, const wn_instance_desc *instances,
+                                        uint32_t count, wn_instance_id *ids);
+/* Of several moves of one instance, the last holds. */
+WN_API wn_result wn_scene_move_instances(wn_scene *scene, const wn_instance_id *ids,
+                                         const wn_transform *transforms, uint32_t count);
+WN_API wn_result wn_scene_remove_instances(wn_scene *scene, const wn_instance_id *ids,
+                                           uint32_t count);
+
+/* The world point that cameras' view matrices and shaders' positions are relative to; (0, 0, 0) at
+ * first. Keep it at the camera, and a scene far from zero is drawn without jitter. */
+WN_API wn_result wn_scene_set_origin(wn_scene *scene, const double origin[3]);
+
+/* Records the changes since the last update. Call it once a frame, before culling; it records
+ * nothing when nothing changed. */
+WN_API wn_result wn_cmd_update_scene(VkCommandBuffer cmd, wn_scene *scene);
+
+/* The WnScene of <winnow/instance.glsl>, for shaders that fetch instances by index rather than
+ * through a view. The address never changes. */
+WN_API VkDeviceAddress wn_scene_address(const wn_scene *scene);
+
+#endif

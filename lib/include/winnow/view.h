@@ -1,0 +1,140 @@
+/* A view: one camera on a scene, and the draws that culling leaves for it.
+ *
+ * A view is used by one thread at a time. Different views may be culled and drawn from different
+ * threads at once, also views of one scene. */
+#ifndef WINNOW_VIEW_H
+#define WINNOW_VIEW_H
+
+#include <winnow/buffer.h>
+#include <winnow/scene.h>
+
+#define WN_MAX_VIEWS 32U /* In one wn_cmd_cull. */
+
+typedef struct wn_view wn_view;
+
+/* In a batch map: leave the batch out of this view. */
+#define WN_NO_BATCH UINT32_MAX
+
+typedef struct wn_view_desc {
+    bool shadow; /* Draws shadow casters; see wn_shadow_casting. */
+
+    /* The most instances to draw; the rest are dropped and counted, the same ones on every run.
+     * Default: room for the whole scene, so that nothing is ever dropped. */
+    uint32_t capacity;
+
+    /* Parts of batch b come out in batch batch_map[b], so a shadow view can merge materials.
+     * Batches past the end keep their number. Copied. */
+    const uint32_t *batch_map;
+    uint32_t batch_map_count;
+
+    bool time_passes; /* Fills the times in wn_view_stats, for a few microseconds a cull. */
+} wn_view_desc;
+
+/* For wn_camera.lod_error: always the finest LOD. */
+#define WN_LOD_FINEST (-1.0F)
+
+typedef struct wn_camera {
+    /* Column-major, as GLSL has them: clip = projection * view * (world - scene origin). `view` is
+     * affine. Any projection into Vulkan's clip volume works: either handedness, Y up or down,
+     * standard or reversed Z, infinite, off-centre, oblique, jittered or orthographic. */
+    float view[16];
+    float projection[16];
+    uint32_t width, height; /* Of the viewport, in pixels. */
+
+    /* Pixels of error to tolerate; default 1. It is judged by distance, not depth, so turning the
+     * camera changes no LOD. */
+    float lod_error;
+
+    uint32_t hidden_layers; /* Bit n hides layer n: the complement of Unity's culling mask. */
+    bool ignore_frustum;    /* Keeps what lies outside it: the reference for checking a picture. */
+
+    /* These two change the picture, and are off at 0. Both measure the bounding sphere. */
+    float draw_distance; /* Drops what is wholly farther from the eye, in world units. */
+    float min_pixels;    /* Drops what is fewer pixels across. */
+} wn_camera;
+
+/* `desc` may be NULL. */
+WN_API wn_result wn_view_create(wn_scene *scene, const wn_view_desc *desc, wn_view **out);
+WN_API void wn_view_destroy(wn_view *view);
+
+/* Holds for every later cull. */
+WN_API wn_result wn_view_set_camera(wn_view *view, const wn_camera *camera);
+
+/* Culls distinct views of one scene, as of its last update, replacing their outputs. Earlier draws
+ * from those outputs finish first, and later commands see the new ones. */
+WN_API wn_result wn_cmd_cull(VkCommandBuffer cmd, wn_view *const *views, uint32_t view_count);
+
+/* Which side of its triangles a range shows. Vulkan 1.2 fixes that in the pipeline. */
+typedef enum wn_facing {
+    WN_FACING_NORMAL,
+    WN_FACING_MIRRORED, /* Negative determinant: needs the opposite frontFace. */
+    WN_FACING_BOTH,     /* Two-sided casters in a shadow view: needs VK_CULL_MODE_NONE. */
+    WN_FACING_COUNT
+} wn_facing;
+
+/* A batch's pipeline for each facing. Only those that its ranges use are needed, and a double-sided
+ * material may give one pipeline for all. */
+typedef struct wn_batch_pipelines {
+    VkPipeline facing[WN_FACING_COUNT];
+} wn_batch_pipelines;
+
+/* In a render pass, draws what the last cull left of a batch: one indirect-count draw a range. It
+ * binds pipelines and index buffers; the host sets all other state first. */
+WN_API wn_result wn_cmd_draw_view(VkCommandBuffer cmd, const wn_view *view, uint32_t batch,
+                                  const wn_batch_pipelines *pipelines);
+
+/* The WnView of <winnow/instance.glsl>: hand it to the vertex shader, in a push constant or any
+ * other way. The address never changes. */
+WN_API VkDeviceAddress wn_view_address(const wn_view *view);
+
+/* ---- Raw outputs, for hosts that issue the draws. Valid until the view's next cull. ---- */
+
+/* The arguments of one vkCmdDraw[Indexed]IndirectCount. It has a command for each part of each
+ * mesh LOD with survivors, whose firstInstance and instanceCount select entries of the list. */
+typedef struct wn_range {
+    wn_facing facing;
+    wn_index_binding indices;
+    wn_span commands;   /* VkDrawIndexedIndirectCommand, or VkDrawIndirectCommand if not indexed. */
+    uint32_t stride;    /* 20 or 16 bytes. */
+    uint32_t max_count; /* Without WN_FEATURE_DRAW_INDIRECT_COUNT, unused commands are zeroed. */
+    wn_span count;      /* One uint32_t. */
+} wn_range;
+
+/* One more than the highest batch that has a range. */
+WN_API uint32_t wn_view_batch_count(const wn_view *view);
+
+/* A batch's ranges, owned by the view. `count` is 0 for a batch that no part is in. */
+WN_API const wn_range *wn_view_ranges(const wn_view *view, uint32_t batch, uint32_t *count);
+
+/* The list that takes gl_InstanceIndex to the instance: a uint32_t for each survivor, grouped by
+ * mesh, LOD and facing. All parts of a LOD share its entries. */
+WN_API wn_span wn_view_list(const wn_view *view);
+
+typedef struct wn_list_entry {
+    uint32_t index; /* See wn_instance_index. */
+    uint32_t lod;
+    bool mirrored;
+    bool receives_shadows;
+} wn_list_entry;
+
+WN_API wn_list_entry wn_list_entry_decode(uint32_t entry);
+
+/* ---- Statistics ---- */
+
+typedef struct wn_view_stats {
+    uint64_t frame;           /* The one that these describe. */
+    uint32_t instances;       /* In the scene. */
+    uint32_t instances_drawn; /* Entries in the list. */
+    uint32_t dropped;         /* Survivors that did not fit wn_view_desc.capacity. */
+    uint32_t commands;
+    uint64_t vertices; /* Indices or vertices over all commands and their instances. */
+
+    /* GPU microseconds, with wn_view_desc.time_passes. Views culled together share their times. */
+    float cull_us;  /* Walking the tree and testing instances. */
+    float group_us; /* Sorting the survivors and writing commands. */
+} wn_view_stats;
+
+/* Of the newest cull whose frame has completed; WN_NOT_READY until there is one. */
+WN_API wn_result wn_view_get_stats(const wn_view *view, wn_view_stats *out);
+
+#endif

@@ -1,0 +1,11 @@
+/* Winnow: GPU-driven culling for Vulkan. This header includes the whole core API. */
+#ifndef WINNOW_WINNOW_H
+#define WINNOW_WINNOW_H
+
+#include <winnow/buffer.h>
+#include <winnow/context.h>
+#include <winnow/device.h>
+#include <winnow/scene.h>
+#include <winnow/view.h>
+
+#endif

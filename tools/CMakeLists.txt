@@ -1,0 +1,4 @@
+find_package(PkgConfig REQUIRED)
+find_package(Vulkan REQUIRED)
+
+add_subdirectory(import)

@@ -1,0 +1,92 @@
+/* A scene in CPU memory, as read from a file or generated: what every command starts from. */
+#ifndef WINNOW_TOOLS_MODEL_H
+#define WINNOW_TOOLS_MODEL_H
+
+#include <winnow/scene.h>
+
+/* Why something failed: one line, without a newline. */
+typedef struct failure {
+    char message[512];
+} failure;
+
+/* Formats the message and returns false, so that `return fail(why, ...)` reads well. */
+bool fail(failure *why, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+typedef struct model_vertex {
+    float position[3];
+    float normal[3]; /* Zero where the source has none: shade it flat. */
+} model_vertex;
+
+typedef struct model_material {
+    float colour[4]; /* Linear RGBA. */
+    bool double_sided;
+} model_material;
+
+/* A triangle list, counter-clockwise in front. Indices are relative to base_vertex. */
+typedef struct model_part {
+    uint32_t material;
+    uint32_t first_index;
+    uint32_t index_count;
+    uint32_t base_vertex;
+} model_part;
+
+typedef struct model_lod {
+    float error; /* In mesh units. */
+    uint32_t first_part;
+    uint32_t part_count;
+} model_lod;
+
+typedef struct model_mesh {
+    wn_box bounds;
+    float radius; /* About the centre of the bounds. */
+    uint32_t lod_count;
+    model_lod lods[WN_MAX_LODS];
+} model_mesh;
+
+#define MODEL_UNNAMED UINT32_MAX
+
+typedef struct model_instance {
+    wn_transform transform;
+    uint32_t mesh;
+    uint32_t node; /* Index into node_names, or MODEL_UNNAMED. Instances may share a node. */
+} model_instance;
+
+/* Looks down its own -Z with +Y up, as in glTF. */
+typedef struct model_camera {
+    double position[3];
+    float axes[3][3]; /* Its X, Y and Z in the world: unit length, at right angles. */
+    bool orthographic;
+    float y_fov;       /* Radians; perspective only. */
+    float half_height; /* Orthographic only. The width follows the image in both. */
+    float z_near;
+    float z_far; /* INFINITY for none. */
+} model_camera;
+
+typedef struct model {
+    model_vertex *vertices;
+    uint32_t *indices;
+    model_part *parts;
+    model_mesh *meshes;
+    model_material *materials;
+    model_instance *instances;
+    model_camera *cameras;
+    char **node_names;
+    uint32_t vertex_count, index_count, part_count, mesh_count, material_count, instance_count,
+        camera_count, node_count;
+} model;
+
+/* `input` is a path or a built-in scene, NAME[:INSTANCES]. On failure `out` is left empty. */
+bool model_load(const char *input, model *out, failure *why);
+
+/* Adds coarser levels to every mesh that has only its finest. */
+bool model_build_lods(model *m, failure *why);
+
+/* The world bounds of the vertices that placed triangles use. */
+void model_world_bounds(const model *m, double min[3], double max[3]);
+
+void model_free(model *m);
+
+/* The benchmark's cloud, over `mesh_count` meshes in one material. */
+bool model_cloud(uint32_t instance_count, uint32_t mesh_count, model *out, failure *why);
+
+#endif
