@@ -54,14 +54,23 @@ wn_result wn_buffer_allocate(wn_context *context, VkDeviceSize size, uint32_t us
 /* Destroys at once a buffer that no unfinished frame uses. Accepts NULL. */
 void wn_buffer_free(wn_buffer *buffer);
 
-/* A read-back of the current frame; the caller records the copy into it and a barrier to the host. */
+/* A read-back of the current frame; the caller records the copy into it and a barrier to the host.
+ */
 wn_result wn_readback_allocate(wn_context *context, VkDeviceSize size, wn_readback **out);
 wn_span wn_readback_span(const wn_readback *readback);
 
 wn_span wn_subspan(wn_span span, VkDeviceSize offset, VkDeviceSize size);
 
-/* Lays arrays out in one buffer: returns the next one's offset, and adds its size to `total`. */
+/* A cache line or more on every GPU, and the strictest offset alignment that Vulkan allows. */
+#define WN_ARRAY_ALIGNMENT 256U
+
+/* Lays arrays out one after another: returns the next one's offset, and adds it to `total`. */
 VkDeviceSize wn_place(VkDeviceSize *total, VkDeviceSize size);
+
+/* One device buffer for several arrays: given each one's size, fills in the rest of its span. Even
+ * an empty array gets an address that can be read, as some drivers load from it regardless. */
+wn_result wn_arrays_allocate(wn_context *context, uint32_t usage, wn_span *arrays, size_t count,
+                             wn_buffer **out);
 
 /* ---- Mapped memory that lasts for the current frame ---- */
 
@@ -115,6 +124,7 @@ struct wn_context {
     VkPhysicalDeviceProperties properties;
     VkPhysicalDeviceMemoryProperties memory;
     uint32_t subgroup_size;
+    VkDeviceSize max_allocation;
 
     uint64_t frame;
     uint64_t first_unfinished_frame;

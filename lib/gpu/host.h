@@ -78,4 +78,19 @@ static inline uint32_t wn_divide_up(uint32_t value, uint32_t divisor)
     return value / divisor + (value % divisor != 0);
 }
 
+static inline uint32_t wn_round_up(uint32_t value, uint32_t multiple)
+{
+    return wn_divide_up(value, multiple) * multiple;
+}
+
+/* The bits that it takes to number `count` things. */
+static inline uint32_t wn_bits_for(uint32_t count)
+{
+    uint32_t bits = 0;
+    while ((1ULL << bits) < count) {
+        bits++;
+    }
+    return bits;
+}
+
 #endif

@@ -1,5 +1,5 @@
-/* The macros that let one declaration serve C and GLSL. Order a struct's members from the widest
- * alignment down, so that C and std430 agree on every offset. */
+/* The macros that let one declaration serve C and GLSL. Each type has its std430 alignment in
+ * C too, so the two agree on every offset. */
 #ifndef WINNOW_SHARED_H
 #define WINNOW_SHARED_H
 
@@ -13,10 +13,11 @@
 
 /* clang-format off */
 #define WN_STRUCT(name) struct name
-#define WN_BLOCK(name) layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer name
+#define WN_BLOCK(name) layout(buffer_reference, std430, buffer_reference_align = 16) buffer name
 #define WN_ARRAY(name, type, alignment) \
     layout(buffer_reference, std430, buffer_reference_align = alignment) buffer name { type at[]; };
 #define WN_POINTER(name) name
+#define WN_VEC3(name) vec3 name
 /* clang-format on */
 
 #else
@@ -36,6 +37,7 @@ typedef struct wn_vec4 {
 #define WN_BLOCK(name) WN_STRUCT(name)
 #define WN_ARRAY(name, type, alignment)
 #define WN_POINTER(name) uint64_t
+#define WN_VEC3(name) _Alignas(16) float name[3]
 
 #endif
 #endif

@@ -16,7 +16,8 @@ typedef struct wn_span {
     VkDeviceAddress address; /* Of the byte at `offset`; 0 if the buffer has no address. */
 } wn_span;
 
-/* Any buffer that Winnow creates can also be copied to and from, and read and written by shaders. */
+/* Any buffer that Winnow creates can also be copied to and from, and read and written by shaders.
+ */
 typedef enum wn_buffer_usage {
     WN_BUFFER_INDEX = 1 << 0,
     WN_BUFFER_VERTEX = 1 << 1,
@@ -35,7 +36,8 @@ WN_API void wn_buffer_destroy(wn_buffer *buffer);
 /* The whole buffer. */
 WN_API wn_span wn_buffer_span(const wn_buffer *buffer);
 
-/* Copies `data` now, and writes it to the buffer after all earlier commands and before all later. */
+/* Copies `data` now, and writes it to the buffer after all earlier commands and before all later.
+ */
 WN_API wn_result wn_cmd_upload(VkCommandBuffer cmd, wn_buffer *buffer, VkDeviceSize offset,
                                const void *data, size_t size);
 

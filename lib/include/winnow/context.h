@@ -44,9 +44,9 @@ typedef struct wn_context_desc {
     VkDevice device;
     PFN_vkGetInstanceProcAddr get_proc_addr;
 
-    uint32_t disabled_features;     /* wn_feature bits to leave unused, though the device has them. */
-    wn_logger logger;               /* Default: silence. */
-    wn_allocator allocator;         /* Default: realloc. */
+    uint32_t disabled_features; /* wn_feature bits to leave unused, though the device has them. */
+    wn_logger logger;           /* Default: silence. */
+    wn_allocator allocator;     /* Default: realloc. */
     wn_gpu_allocator gpu_allocator; /* Default: vkAllocateMemory. */
     VkPipelineCache pipeline_cache; /* Borrowed; optional. */
 } wn_context_desc;

@@ -1,0 +1,116 @@
+/* Statistics: the GPU writes them straight to mapped memory, to be read once the frame is over. */
+#include "cull/view.h"
+
+static void free_report(wn_context *context, wn_retiree *self)
+{
+    wn_report *report = (wn_report *)self;
+    context->vk.DestroyQueryPool(context->device, report->stamps, NULL);
+    wn_buffer_free(report->ranges);
+    wn_free(&context->host, report);
+}
+
+void wn_report_destroy(wn_context *context, wn_report *report)
+{
+    for (; report; report = report->older) {
+        wn_retire(context, &report->retiree, free_report);
+    }
+}
+
+static wn_report *newest_completed(const wn_view *view)
+{
+    wn_report *report = view->reports;
+    while (report && !wn_frame_completed(view->context, report->frame)) {
+        report = report->older;
+    }
+    return report;
+}
+
+static wn_result equip(const wn_view *view, wn_report *report, uint32_t range_count)
+{
+    wn_context *context = view->context;
+    const VkDeviceSize size = range_count * sizeof(WnRangeReport);
+    if (wn_buffer_span(report->ranges).size < size) {
+        wn_buffer_free(report->ranges);
+        report->ranges = NULL;
+        WN_TRY(wn_buffer_allocate(context, size, 0, WN_MEMORY_READBACK, &report->ranges));
+    }
+    if (view->desc.time_passes && !report->stamps) {
+        const VkQueryPoolCreateInfo info = {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
+                                            .queryType = VK_QUERY_TYPE_TIMESTAMP,
+                                            .queryCount = WN_STAMPS};
+        VkQueryPool pool;
+        WN_TRY(wn_vulkan(&context->host,
+                         context->vk.CreateQueryPool(context->device, &info, NULL, &pool),
+                         "vkCreateQueryPool"));
+        report->stamps = pool;
+    }
+    report->range_count = range_count;
+    return WN_OK;
+}
+
+wn_result wn_report_acquire(wn_view *view, uint32_t range_count, wn_report **out)
+{
+    /* Any report older than the one that wn_view_get_stats would read is free. */
+    wn_report *current = newest_completed(view);
+    wn_report *report = current ? current->older : NULL;
+    if (report) {
+        current->older = report->older;
+        report->older = NULL;
+    } else {
+        report = wn_allocate(&view->context->host, 1, sizeof *report);
+    }
+    *out = report;
+    return report ? equip(view, report, range_count) : WN_ERROR_OUT_OF_MEMORY;
+}
+
+void wn_report_push(wn_view *view, wn_report *report)
+{
+    report->frame = view->context->frame;
+    report->instances = view->scene->published.instance_count;
+    report->capacity = wn_list_capacity(view->list);
+    report->older = view->reports;
+    view->reports = report;
+}
+
+static wn_result read_times(const wn_context *context, VkQueryPool pool, wn_view_stats *stats)
+{
+    /* A timestamp may have as few as 36 bits, but differences of the low 32 are always right. */
+    uint64_t ticks[WN_STAMPS];
+    const VkResult result =
+        context->vk.GetQueryPoolResults(context->device, pool, 0, WN_STAMPS, sizeof ticks, ticks,
+                                        sizeof *ticks, VK_QUERY_RESULT_64_BIT);
+    WN_TRY(wn_vulkan(&context->host, result, "vkGetQueryPoolResults"));
+    if (result == VK_NOT_READY) {
+        return WN_NOT_READY;
+    }
+    const float tick_us = context->properties.limits.timestampPeriod / 1000;
+    stats->cull_us = (float)(uint32_t)(ticks[WN_STAMP_CULLED] - ticks[WN_STAMP_START]) * tick_us;
+    stats->group_us = (float)(uint32_t)(ticks[WN_STAMP_END] - ticks[WN_STAMP_CULLED]) * tick_us;
+    return WN_OK;
+}
+
+wn_result wn_view_get_stats(const wn_view *view, wn_view_stats *out)
+{
+    if (!view) {
+        return WN_ERROR_INVALID_ARGUMENT;
+    }
+    WN_REQUIRE(&view->context->host, out, "out must not be null");
+    const wn_report *report = newest_completed(view);
+    if (!report) {
+        return WN_NOT_READY;
+    }
+    const WnRangeReport *ranges = report->ranges->allocation.mapped;
+    wn_view_stats stats = {.frame = report->frame,
+                           .instances = report->instances,
+                           .instances_drawn = WN_MIN(ranges->survivors, report->capacity)};
+    stats.dropped = ranges->survivors - stats.instances_drawn;
+    for (uint32_t i = 0; i < report->range_count; i++) {
+        stats.commands += ranges[i].commands;
+        stats.vertices += (uint64_t)ranges[i].vertices_high << 32 | ranges[i].vertices_low;
+    }
+    if (report->stamps) {
+        WN_TRY(read_times(view->context, report->stamps, &stats));
+    }
+    *out = stats;
+    return WN_OK;
+}

@@ -1,0 +1,145 @@
+/* A view's life, its camera and its outputs. */
+#include "cull/view.h"
+
+#include "draw/indirect.h"
+
+#include <string.h>
+
+static wn_result check_desc(const wn_context *context, const wn_view_desc *desc)
+{
+    const wn_host *host = &context->host;
+    WN_REQUIRE(host, desc->batch_map || desc->batch_map_count == 0,
+               "desc->batch_map must not be null");
+    WN_CHECK(host, desc->batch_map_count <= WN_MAX_BATCHES, WN_ERROR_LIMIT,
+             "desc->batch_map_count must not pass WN_MAX_BATCHES");
+    for (uint32_t i = 0; i < desc->batch_map_count; i++) {
+        WN_CHECK(host, desc->batch_map[i] < WN_MAX_BATCHES || desc->batch_map[i] == WN_NO_BATCH,
+                 WN_ERROR_LIMIT, "desc->batch_map[%u] must be below WN_MAX_BATCHES, or WN_NO_BATCH",
+                 i);
+    }
+    WN_CHECK(host, !desc->time_passes || context->properties.limits.timestampComputeAndGraphics,
+             WN_ERROR_UNSUPPORTED, "desc->time_passes needs a device with timestamps");
+    return WN_OK;
+}
+
+wn_result wn_view_create(wn_scene *scene, const wn_view_desc *desc, wn_view **out)
+{
+    if (!scene) {
+        return WN_ERROR_INVALID_ARGUMENT;
+    }
+    wn_context *context = scene->context;
+    const wn_view_desc given = desc ? *desc : (wn_view_desc){0};
+    WN_REQUIRE(&context->host, out, "out must not be null");
+    WN_TRY(check_desc(context, &given));
+
+    const size_t map_size = given.batch_map_count * sizeof *given.batch_map;
+    wn_view *view = wn_allocate(&context->host, 1, sizeof *view + map_size);
+    if (!view) {
+        return WN_ERROR_OUT_OF_MEMORY;
+    }
+    view->scene = scene;
+    view->context = context;
+    view->desc = given;
+    view->desc.batch_map = map_size > 0 ? memcpy(view + 1, given.batch_map, map_size) : NULL;
+    const wn_result result =
+        wn_buffer_allocate(context, sizeof(WnView), 0, WN_MEMORY_DEVICE, &view->header);
+    if (result != WN_OK) {
+        wn_view_destroy(view);
+        return result;
+    }
+    *out = view;
+    return WN_OK;
+}
+
+void wn_view_destroy(wn_view *view)
+{
+    if (view) {
+        wn_buffer_destroy(view->header);
+        wn_buffer_destroy(view->list);
+        wn_buffer_destroy(view->sorter.buffer);
+        wn_draw_table_destroy(view->context, &view->table);
+        wn_report_destroy(view->context, view->reports);
+        wn_free(&view->context->host, view);
+    }
+}
+
+wn_result wn_view_set_camera(wn_view *view, const wn_camera *camera)
+{
+    if (!view) {
+        return WN_ERROR_INVALID_ARGUMENT;
+    }
+    WN_TRY(wn_frustum_of(&view->context->host, camera, view->desc.shadow, &view->frustum));
+    view->has_camera = true;
+    return WN_OK;
+}
+
+VkDeviceAddress wn_view_address(const wn_view *view)
+{
+    return view ? view->header->span.address : 0;
+}
+
+uint32_t wn_view_batch_count(const wn_view *view)
+{
+    return view ? view->table.batch_count : 0;
+}
+
+const wn_range *wn_view_ranges(const wn_view *view, uint32_t batch, uint32_t *count)
+{
+    const bool known = batch < wn_view_batch_count(view);
+    if (count) {
+        *count = known ? view->table.first_range[batch + 1] - view->table.first_range[batch] : 0;
+    }
+    return known ? &view->table.ranges[view->table.first_range[batch]] : NULL;
+}
+
+wn_span wn_view_list(const wn_view *view)
+{
+    return wn_buffer_span(view ? view->list : NULL);
+}
+
+wn_list_entry wn_list_entry_decode(uint32_t entry)
+{
+    return (wn_list_entry){.index = entry & WN_ENTRY_INDEX_MASK,
+                           .lod = entry >> WN_ENTRY_LOD_SHIFT & WN_ENTRY_LOD_MASK,
+                           .mirrored = (entry & WN_ENTRY_MIRRORED) != 0,
+                           .receives_shadows = (entry & WN_ENTRY_RECEIVES_SHADOWS) != 0};
+}
+
+wn_result wn_cmd_draw_view(VkCommandBuffer cmd, const wn_view *view, uint32_t batch,
+                           const wn_batch_pipelines *pipelines)
+{
+    if (!view) {
+        return WN_ERROR_INVALID_ARGUMENT;
+    }
+    static const char *const facing_names[] = {"NORMAL", "MIRRORED", "BOTH"};
+    const wn_context *context = view->context;
+    WN_REQUIRE(&context->host, cmd && pipelines, "cmd and pipelines must not be null");
+    WN_CHECK(&context->host, view->list, WN_ERROR_INVALID_OPERATION,
+             "view must be culled with wn_cmd_cull before it is drawn");
+    uint32_t count;
+    const wn_range *ranges = wn_view_ranges(view, batch, &count);
+    for (uint32_t i = 0; i < count; i++) {
+        WN_REQUIRE(&context->host, pipelines->facing[ranges[i].facing],
+                   "pipelines->facing[WN_FACING_%s] must not be null: batch %u has such instances",
+                   facing_names[ranges[i].facing], batch);
+    }
+
+    for (uint32_t i = 0; i < count; i++) {
+        const wn_range *range = &ranges[i];
+        const wn_index_binding *indices = &range->indices;
+        if (i == 0 || range->facing != range[-1].facing) {
+            context->vk.CmdBindPipeline(cmd, VK_PIPELINE_BIND_POINT_GRAPHICS,
+                                        pipelines->facing[range->facing]);
+        }
+        if (indices->buffer) {
+            context->vk.CmdBindIndexBuffer(cmd, indices->buffer, indices->offset, indices->type);
+        }
+        wn_cmd_indirect(cmd, context,
+                        &(wn_indirect){.indexed = indices->buffer != VK_NULL_HANDLE,
+                                       .commands = range->commands,
+                                       .stride = range->stride,
+                                       .max_count = range->max_count,
+                                       .count = range->count});
+    }
+    return WN_OK;
+}

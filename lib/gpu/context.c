@@ -1,0 +1,119 @@
+/* The context's life, and its account of frames. */
+#include "gpu/gpu.h"
+#include "gpu/kernels.h"
+
+#include <inttypes.h>
+
+static void read_properties(wn_context *context)
+{
+    VkPhysicalDeviceSubgroupProperties subgroups = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
+    VkPhysicalDeviceMaintenance3Properties maintenance = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES, .pNext = &subgroups};
+    VkPhysicalDeviceProperties2 properties = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &maintenance};
+    context->vk.GetPhysicalDeviceProperties2(context->physical_device, &properties);
+    context->vk.GetPhysicalDeviceMemoryProperties(context->physical_device, &context->memory);
+    context->properties = properties.properties;
+    context->subgroup_size = subgroups.subgroupSize;
+    context->max_allocation = maintenance.maxMemoryAllocationSize;
+}
+
+wn_result wn_context_create(const wn_context_desc *desc, wn_context **out)
+{
+    wn_requirements requirements;
+    WN_TRY(wn_get_requirements(desc, &requirements));
+    const wn_host host = wn_host_of(desc);
+    WN_REQUIRE(&host, out, "out must not be null");
+    WN_REQUIRE(&host, !desc->gpu_allocator.allocate == !desc->gpu_allocator.free,
+               "desc->gpu_allocator must have both allocate and free, or neither");
+    wn_functions vk;
+    WN_TRY(wn_load_instance_functions(&host, desc, &vk));
+    WN_TRY(wn_load_device_functions(&host, desc->device, &vk));
+
+    wn_context *context = wn_allocate(&host, 1, sizeof *context);
+    if (!context) {
+        return WN_ERROR_OUT_OF_MEMORY;
+    }
+    context->host = host;
+    context->vk = vk;
+    context->physical_device = desc->physical_device;
+    context->device = desc->device;
+    context->pipeline_cache = desc->pipeline_cache;
+    context->gpu_allocator = desc->gpu_allocator;
+    context->features = requirements.optional_features;
+    read_properties(context);
+    wn_lock_create(&context->lock);
+    *out = context;
+    return WN_OK;
+}
+
+/* An object's `destroy` may retire others, which join the end of the queue. */
+static void destroy_completed(wn_context *context)
+{
+    while (context->retired && wn_frame_completed(context, context->retired->frame)) {
+        wn_retiree *object = context->retired;
+        context->retired = object->next;
+        object->destroy(context, object);
+    }
+}
+
+void wn_context_destroy(wn_context *context)
+{
+    if (!context) {
+        return;
+    }
+    context->first_unfinished_frame = WN_NO_FRAME;
+    destroy_completed(context);
+    wn_transient_trim(context, true);
+    wn_kernels_destroy(context);
+    wn_lock_destroy(&context->lock);
+    const wn_host host = context->host;
+    wn_free(&host, context);
+}
+
+uint32_t wn_context_features(const wn_context *context)
+{
+    return context ? context->features : 0;
+}
+
+wn_result wn_begin_frame(wn_context *context, uint64_t frame, uint64_t completed)
+{
+    if (!context) {
+        return WN_ERROR_INVALID_ARGUMENT;
+    }
+    const wn_host *host = &context->host;
+    const uint64_t first_unfinished = completed + 1; /* WN_NO_FRAME wraps to 0. */
+    WN_REQUIRE(host, frame >= context->frame && frame != WN_NO_FRAME,
+               "frame (%" PRIu64 ") must be the current one (%" PRIu64 ") or a later one", frame,
+               context->frame);
+    WN_REQUIRE(host, first_unfinished <= frame,
+               "completed (%" PRIu64 ") must be below frame (%" PRIu64 "), or WN_NO_FRAME",
+               completed, frame);
+    WN_REQUIRE(host, first_unfinished >= context->first_unfinished_frame,
+               "completed must not go down from %" PRIu64, context->first_unfinished_frame - 1);
+    context->frame = frame;
+    context->first_unfinished_frame = first_unfinished;
+    destroy_completed(context);
+    wn_transient_trim(context, false);
+    return WN_OK;
+}
+
+bool wn_frame_completed(const wn_context *context, uint64_t frame)
+{
+    return frame < context->first_unfinished_frame;
+}
+
+void wn_retire(wn_context *context, wn_retiree *object,
+               void (*destroy)(wn_context *context, wn_retiree *self))
+{
+    *object = (wn_retiree){.frame = context->frame, .destroy = destroy};
+    wn_lock_acquire(&context->lock);
+    if (context->retired) {
+        context->last_retired->next = object;
+    } else {
+        context->retired = object;
+    }
+    context->last_retired = object;
+    wn_lock_release(&context->lock);
+}

@@ -1,0 +1,88 @@
+/* The Vulkan functions that the library calls, fetched through the host's vkGetInstanceProcAddr. */
+#ifndef WINNOW_GPU_FUNCTIONS_H
+#define WINNOW_GPU_FUNCTIONS_H
+
+#include "gpu/host.h"
+
+#define WN_INSTANCE_FUNCTIONS(X)                                                                   \
+    X(GetDeviceProcAddr)                                                                           \
+    X(GetPhysicalDeviceFeatures2)                                                                  \
+    X(GetPhysicalDeviceFormatProperties)                                                           \
+    X(GetPhysicalDeviceImageFormatProperties)                                                      \
+    X(GetPhysicalDeviceMemoryProperties)                                                           \
+    X(GetPhysicalDeviceProperties)                                                                 \
+    X(GetPhysicalDeviceProperties2)
+
+#define WN_DEVICE_FUNCTIONS(X)                                                                     \
+    X(AllocateCommandBuffers)                                                                      \
+    X(AllocateMemory)                                                                              \
+    X(BeginCommandBuffer)                                                                          \
+    X(BindBufferMemory)                                                                            \
+    X(BindImageMemory)                                                                             \
+    X(CmdBeginRenderPass)                                                                          \
+    X(CmdBindIndexBuffer)                                                                          \
+    X(CmdBindPipeline)                                                                             \
+    X(CmdCopyBuffer)                                                                               \
+    X(CmdCopyImageToBuffer)                                                                        \
+    X(CmdDispatch)                                                                                 \
+    X(CmdDrawIndexedIndirect)                                                                      \
+    X(CmdDrawIndexedIndirectCount)                                                                 \
+    X(CmdDrawIndirect)                                                                             \
+    X(CmdDrawIndirectCount)                                                                        \
+    X(CmdEndRenderPass)                                                                            \
+    X(CmdFillBuffer)                                                                               \
+    X(CmdPipelineBarrier)                                                                          \
+    X(CmdPushConstants)                                                                            \
+    X(CmdResetQueryPool)                                                                           \
+    X(CmdSetScissor)                                                                               \
+    X(CmdSetViewport)                                                                              \
+    X(CmdUpdateBuffer)                                                                             \
+    X(CmdWriteTimestamp)                                                                           \
+    X(CreateBuffer)                                                                                \
+    X(CreateCommandPool)                                                                           \
+    X(CreateComputePipelines)                                                                      \
+    X(CreateFence)                                                                                 \
+    X(CreateFramebuffer)                                                                           \
+    X(CreateImage)                                                                                 \
+    X(CreateImageView)                                                                             \
+    X(CreatePipelineLayout)                                                                        \
+    X(CreateQueryPool)                                                                             \
+    X(CreateRenderPass2)                                                                           \
+    X(CreateShaderModule)                                                                          \
+    X(DestroyBuffer)                                                                               \
+    X(DestroyCommandPool)                                                                          \
+    X(DestroyFence)                                                                                \
+    X(DestroyFramebuffer)                                                                          \
+    X(DestroyImage)                                                                                \
+    X(DestroyImageView)                                                                            \
+    X(DestroyPipeline)                                                                             \
+    X(DestroyPipelineLayout)                                                                       \
+    X(DestroyQueryPool)                                                                            \
+    X(DestroyRenderPass)                                                                           \
+    X(DestroyShaderModule)                                                                         \
+    X(EndCommandBuffer)                                                                            \
+    X(FreeMemory)                                                                                  \
+    X(GetBufferDeviceAddress)                                                                      \
+    X(GetBufferMemoryRequirements)                                                                 \
+    X(GetImageMemoryRequirements)                                                                  \
+    X(GetQueryPoolResults)                                                                         \
+    X(MapMemory)                                                                                   \
+    X(QueueSubmit)                                                                                 \
+    X(QueueWaitIdle)                                                                               \
+    X(ResetCommandPool)                                                                            \
+    X(ResetFences)                                                                                 \
+    X(WaitForFences)
+
+typedef struct wn_functions {
+#define WN_DECLARE_FUNCTION(name) PFN_vk##name name;
+    WN_INSTANCE_FUNCTIONS(WN_DECLARE_FUNCTION)
+    WN_DEVICE_FUNCTIONS(WN_DECLARE_FUNCTION)
+#undef WN_DECLARE_FUNCTION
+} wn_functions;
+
+/* Checks the descriptor's instance, physical device and get_proc_addr on the way. */
+wn_result wn_load_instance_functions(const wn_host *host, const wn_context_desc *desc,
+                                     wn_functions *vk);
+wn_result wn_load_device_functions(const wn_host *host, VkDevice device, wn_functions *vk);
+
+#endif

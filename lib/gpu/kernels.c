@@ -1,0 +1,175 @@
+#include "gpu/kernels.h"
+
+/* clang-format off */
+static const uint32_t add[] =
+#include "add.comp.inc"
+;
+static const uint32_t move[] =
+#include "move.comp.inc"
+;
+static const uint32_t remove_[] =
+#include "remove.comp.inc"
+;
+static const uint32_t refit[] =
+#include "refit.comp.inc"
+;
+static const uint32_t order_keys[] =
+#include "order_keys.comp.inc"
+;
+static const uint32_t order_apply[] =
+#include "order_apply.comp.inc"
+;
+static const uint32_t sort_count[] =
+#include "sort_count.comp.inc"
+;
+static const uint32_t sort_scatter[] =
+#include "sort_scatter.comp.inc"
+;
+static const uint32_t cull[] =
+#include "cull.comp.inc"
+;
+static const uint32_t spans[] =
+#include "spans.comp.inc"
+;
+static const uint32_t commands[] =
+#include "commands.comp.inc"
+;
+/* clang-format on */
+
+static const struct {
+    const uint32_t *code;
+    size_t size;
+} sources[WN_KERNEL_COUNT] = {
+    [WN_KERNEL_ADD] = {add, sizeof add},
+    [WN_KERNEL_MOVE] = {move, sizeof move},
+    [WN_KERNEL_REMOVE] = {remove_, sizeof remove_},
+    [WN_KERNEL_REFIT] = {refit, sizeof refit},
+    [WN_KERNEL_ORDER_KEYS] = {order_keys, sizeof order_keys},
+    [WN_KERNEL_ORDER_APPLY] = {order_apply, sizeof order_apply},
+    [WN_KERNEL_SORT_COUNT] = {sort_count, sizeof sort_count},
+    [WN_KERNEL_SORT_SCATTER] = {sort_scatter, sizeof sort_scatter},
+    [WN_KERNEL_CULL] = {cull, sizeof cull},
+    [WN_KERNEL_SPANS] = {spans, sizeof spans},
+    [WN_KERNEL_COMMANDS] = {commands, sizeof commands},
+};
+
+struct wn_kernels {
+    VkPipelineLayout layout;
+    VkPipeline pipelines[WN_KERNEL_COUNT];
+};
+
+uint32_t wn_workgroup_size(const wn_context *context)
+{
+    const VkPhysicalDeviceLimits *limits = &context->properties.limits;
+    uint32_t size = WN_MIN(WN_MAX_SUBGROUPS * context->subgroup_size, WN_MAX_WORKGROUP);
+    while (size >
+           WN_MIN(limits->maxComputeWorkGroupInvocations, limits->maxComputeWorkGroupSize[0])) {
+        size /= 2;
+    }
+    return size;
+}
+
+/* Core Vulkan does not tell how many compute units there are, so go by the kind of device. */
+uint32_t wn_workgroups_to_fill(const wn_context *context)
+{
+    switch (context->properties.deviceType) {
+    case VK_PHYSICAL_DEVICE_TYPE_CPU:
+        return 16;
+    case VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU:
+        return 128;
+    default:
+        return 512;
+    }
+}
+
+uint32_t wn_workgroups_for(const wn_context *context, uint32_t count)
+{
+    return WN_MIN(wn_divide_up(count, wn_workgroup_size(context)), WN_MAX_DISPATCH);
+}
+
+static wn_result build_pipeline(wn_context *context, struct wn_kernels *kernels, wn_kernel kernel)
+{
+    const VkShaderModuleCreateInfo source = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                             .codeSize = sources[kernel].size,
+                                             .pCode = sources[kernel].code};
+    VkShaderModule module;
+    WN_TRY(wn_vulkan(&context->host,
+                     context->vk.CreateShaderModule(context->device, &source, NULL, &module),
+                     "vkCreateShaderModule"));
+
+    const uint32_t constants[] = {wn_workgroup_size(context), context->subgroup_size};
+    const VkSpecializationMapEntry entries[] = {{0, 0, 4}, {1, 4, 4}};
+    const VkSpecializationInfo specialization = {2, entries, sizeof constants, constants};
+    const VkComputePipelineCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+        .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                  .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                  .module = module,
+                  .pName = "main",
+                  .pSpecializationInfo = &specialization},
+        .layout = kernels->layout};
+    const VkResult result = context->vk.CreateComputePipelines(
+        context->device, context->pipeline_cache, 1, &info, NULL, &kernels->pipelines[kernel]);
+    context->vk.DestroyShaderModule(context->device, module, NULL);
+    return wn_vulkan(&context->host, result, "vkCreateComputePipelines");
+}
+
+static wn_result build_all(wn_context *context)
+{
+    struct wn_kernels *kernels = wn_allocate(&context->host, 1, sizeof *kernels);
+    if (!kernels) {
+        return WN_ERROR_OUT_OF_MEMORY;
+    }
+    context->kernels = kernels;
+    const VkPushConstantRange push = {VK_SHADER_STAGE_COMPUTE_BIT, 0, WN_MAX_PUSH_BYTES};
+    const VkPipelineLayoutCreateInfo info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                             .pushConstantRangeCount = 1,
+                                             .pPushConstantRanges = &push};
+    VkPipelineLayout layout;
+    WN_TRY(wn_vulkan(&context->host,
+                     context->vk.CreatePipelineLayout(context->device, &info, NULL, &layout),
+                     "vkCreatePipelineLayout"));
+    kernels->layout = layout;
+    for (int kernel = 0; kernel < WN_KERNEL_COUNT; kernel++) {
+        WN_TRY(build_pipeline(context, kernels, (wn_kernel)kernel));
+    }
+    return WN_OK;
+}
+
+wn_result wn_kernels_load(wn_context *context)
+{
+    wn_lock_acquire(&context->lock);
+    const wn_result result = context->kernels ? WN_OK : build_all(context);
+    if (result != WN_OK) {
+        wn_kernels_destroy(context);
+    }
+    wn_lock_release(&context->lock);
+    return result;
+}
+
+void wn_kernels_destroy(wn_context *context)
+{
+    struct wn_kernels *kernels = context->kernels;
+    if (!kernels) {
+        return;
+    }
+    for (int kernel = 0; kernel < WN_KERNEL_COUNT; kernel++) {
+        context->vk.DestroyPipeline(context->device, kernels->pipelines[kernel], NULL);
+    }
+    context->vk.DestroyPipelineLayout(context->device, kernels->layout, NULL);
+    wn_free(&context->host, kernels);
+    context->kernels = NULL;
+}
+
+void wn_cmd_kernel(VkCommandBuffer cmd, const wn_context *context, wn_kernel kernel,
+                   const void *push, uint32_t push_size, uint32_t groups_x, uint32_t groups_y)
+{
+    if (groups_x == 0) {
+        return;
+    }
+    const struct wn_kernels *kernels = context->kernels;
+    context->vk.CmdBindPipeline(cmd, VK_PIPELINE_BIND_POINT_COMPUTE, kernels->pipelines[kernel]);
+    context->vk.CmdPushConstants(cmd, kernels->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, push_size,
+                                 push);
+    context->vk.CmdDispatch(cmd, groups_x, groups_y, 1);
+}

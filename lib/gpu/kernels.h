@@ -1,0 +1,39 @@
+/* Winnow's own compute pipelines, one for each file in compute/. */
+#ifndef WINNOW_GPU_KERNELS_H
+#define WINNOW_GPU_KERNELS_H
+
+#include "gpu/gpu.h"
+#include "internal/limits.h"
+
+typedef enum wn_kernel {
+    WN_KERNEL_ADD,
+    WN_KERNEL_MOVE,
+    WN_KERNEL_REMOVE,
+    WN_KERNEL_REFIT,
+    WN_KERNEL_ORDER_KEYS,
+    WN_KERNEL_ORDER_APPLY,
+    WN_KERNEL_SORT_COUNT,
+    WN_KERNEL_SORT_SCATTER,
+    WN_KERNEL_CULL,
+    WN_KERNEL_SPANS,
+    WN_KERNEL_COMMANDS,
+    WN_KERNEL_COUNT
+} wn_kernel;
+
+/* Builds them all, unless that has been done. */
+wn_result wn_kernels_load(wn_context *context);
+void wn_kernels_destroy(wn_context *context);
+
+/* Invocations in a workgroup of any kernel: a power of two, and at most eight subgroups. */
+uint32_t wn_workgroup_size(const wn_context *context);
+
+/* Workgroups enough to keep the whole device busy. */
+uint32_t wn_workgroups_to_fill(const wn_context *context);
+
+/* Workgroups for a kernel that strides over `count` items. */
+uint32_t wn_workgroups_for(const wn_context *context, uint32_t count);
+
+void wn_cmd_kernel(VkCommandBuffer cmd, const wn_context *context, wn_kernel kernel,
+                   const void *push, uint32_t push_size, uint32_t groups_x, uint32_t groups_y);
+
+#endif

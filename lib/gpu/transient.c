@@ -1,0 +1,95 @@
+/* Bump allocation from mapped blocks, each reused once the last frame that read it has completed.
+ */
+#include "gpu/gpu.h"
+
+#include <string.h>
+
+enum {
+    BLOCK_SIZE = 256 << 10,
+    /* Long enough to ride out a pause in uploads, short enough to give back what loading took. */
+    IDLE_FRAMES = 16,
+};
+
+/* Moves the smallest free block that fits to the end of the pool, creating one if need be. */
+static wn_result open_block(wn_context *context, wn_transient_pool *pool, wn_memory_kind kind,
+                            VkDeviceSize size)
+{
+    size_t best = pool->count;
+    for (size_t i = 0; i < pool->count; i++) {
+        const wn_buffer *block = pool->blocks[i];
+        if (block->span.size >= size && wn_frame_completed(context, block->last_frame) &&
+            (best == pool->count || block->span.size < pool->blocks[best]->span.size)) {
+            best = i;
+        }
+    }
+    if (best == pool->count) {
+        const VkDeviceSize rounded = (size + BLOCK_SIZE - 1) / BLOCK_SIZE * BLOCK_SIZE;
+        WN_TRY(WN_RESERVE(&context->host, pool->blocks, pool->capacity, pool->count + 1));
+        WN_TRY(wn_buffer_allocate(context, rounded, WN_BUFFER_INDIRECT, kind, &pool->blocks[best]));
+        pool->count++;
+    }
+    wn_buffer *block = pool->blocks[best];
+    pool->blocks[best] = pool->blocks[pool->count - 1];
+    pool->blocks[pool->count - 1] = block;
+    block->last_frame = context->frame;
+    pool->used = 0;
+    return WN_OK;
+}
+
+static wn_result bump(wn_context *context, wn_memory_kind kind, VkDeviceSize size,
+                      wn_transient *out)
+{
+    wn_transient_pool *pool = kind == WN_MEMORY_UPLOAD ? &context->uploads : &context->parameters;
+    const wn_buffer *block = pool->count > 0 ? pool->blocks[pool->count - 1] : NULL;
+    if (!block || block->last_frame != context->frame || size > block->span.size - pool->used) {
+        WN_TRY(open_block(context, pool, kind, size));
+        block = pool->blocks[pool->count - 1];
+    }
+    const VkDeviceSize offset = wn_place(&pool->used, size);
+    *out = (wn_transient){.span = wn_subspan(block->span, offset, size),
+                          .mapped = (char *)block->allocation.mapped + offset};
+    return WN_OK;
+}
+
+wn_result wn_transient_allocate(wn_context *context, wn_memory_kind kind, VkDeviceSize size,
+                                wn_transient *out)
+{
+    wn_lock_acquire(&context->lock);
+    const wn_result result = bump(context, kind, size, out);
+    wn_lock_release(&context->lock);
+    return result;
+}
+
+wn_result wn_stage(wn_context *context, const void *data, size_t size, wn_span *out)
+{
+    wn_transient staged = {0};
+    if (size > 0) {
+        WN_TRY(wn_transient_allocate(context, WN_MEMORY_UPLOAD, size, &staged));
+        memcpy(staged.mapped, data, size);
+    }
+    *out = staged.span;
+    return WN_OK;
+}
+
+static void trim(wn_context *context, wn_transient_pool *pool, bool everything)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < pool->count; i++) {
+        wn_buffer *block = pool->blocks[i];
+        if (everything || wn_frame_completed(context, block->last_frame + IDLE_FRAMES)) {
+            wn_buffer_free(block);
+        } else {
+            pool->blocks[kept++] = block;
+        }
+    }
+    pool->count = kept;
+    if (everything) {
+        wn_free(&context->host, pool->blocks);
+    }
+}
+
+void wn_transient_trim(wn_context *context, bool everything)
+{
+    trim(context, &context->uploads, everything);
+    trim(context, &context->parameters, everything);
+}

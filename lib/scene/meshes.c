@@ -1,0 +1,159 @@
+/* Meshes, and the buckets that their survivors are sorted into. */
+#include "scene/scene.h"
+
+#include <math.h>
+
+static float rounded_up(double value)
+{
+    const float nearest = (float)value;
+    return nearest < value ? nextafterf(nearest, INFINITY) : nearest;
+}
+
+static wn_result check_part(const wn_host *host, const wn_part *part, uint32_t lod, uint32_t index)
+{
+#define REQUIRE(condition, rule)                                                                   \
+    WN_REQUIRE(host, condition, "desc->lods[%u].parts[%u]." rule, lod, index)
+    const wn_index_binding *indices = &part->indices;
+    WN_CHECK(host, part->batch < WN_MAX_BATCHES, WN_ERROR_LIMIT,
+             "desc->lods[%u].parts[%u].batch must be below WN_MAX_BATCHES", lod, index);
+    REQUIRE(part->count <= UINT32_MAX - part->first, "first + count must fit 32 bits");
+    if (indices->buffer) {
+        REQUIRE(indices->type == VK_INDEX_TYPE_UINT16 || indices->type == VK_INDEX_TYPE_UINT32,
+                "indices.type must be UINT16 or UINT32");
+        REQUIRE(indices->offset % (indices->type == VK_INDEX_TYPE_UINT16 ? 2 : 4) == 0,
+                "indices.offset must be a multiple of the index size");
+    } else {
+        REQUIRE(part->base_vertex == 0, "base_vertex must be 0 without an index buffer");
+    }
+    return WN_OK;
+#undef REQUIRE
+}
+
+static wn_result check_mesh(const wn_scene *scene, const wn_mesh_desc *desc, uint32_t *part_count)
+{
+    const wn_host *host = &scene->context->host;
+    WN_CHECK(host, scene->mesh_count < WN_MAX_MESHES, WN_ERROR_LIMIT,
+             "the scene must not have more than WN_MAX_MESHES meshes");
+    for (int axis = 0; axis < 3; axis++) {
+        const float low = desc->bounds.min[axis];
+        const float high = desc->bounds.max[axis];
+        WN_REQUIRE(host, -WN_MAX_COORDINATE <= low && low <= high && high <= WN_MAX_COORDINATE,
+                   "desc->bounds must have min <= max, finite and within WN_MAX_COORDINATE");
+    }
+    WN_REQUIRE(host, desc->radius >= 0 && isfinite(desc->radius),
+               "desc->radius must be finite and not negative");
+    WN_REQUIRE(host, desc->lod_count >= 1 && desc->lod_count <= WN_MAX_LODS,
+               "desc->lod_count (%u) must be from 1 to WN_MAX_LODS", desc->lod_count);
+    WN_REQUIRE(host, desc->lods, "desc->lods must not be null");
+
+    *part_count = scene->part_count;
+    for (uint32_t l = 0; l < desc->lod_count; l++) {
+        const wn_lod *lod = &desc->lods[l];
+        WN_REQUIRE(host, isfinite(lod->error) && lod->error >= (l > 0 ? lod[-1].error : 0),
+                   "desc->lods[%u].error must be finite, and no less than 0 or the one before", l);
+        WN_REQUIRE(host, lod->parts || lod->part_count == 0,
+                   "desc->lods[%u].parts must not be null", l);
+        WN_CHECK(host, lod->part_count <= WN_MAX_PARTS - *part_count, WN_ERROR_LIMIT,
+                 "desc->lods[%u].part_count must not take the scene past WN_MAX_PARTS", l);
+        *part_count += lod->part_count;
+        for (uint32_t p = 0; p < lod->part_count; p++) {
+            WN_TRY(check_part(host, &lod->parts[p], l, p));
+        }
+    }
+    return WN_OK;
+}
+
+/* Widened by however far rounding moves the centre. */
+static WnMeshBounds bounds_of(const wn_mesh_desc *desc)
+{
+    WnMeshBounds bounds = {0};
+    double diagonal_squared = 0;
+    double drift = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        const double half = ((double)desc->bounds.max[axis] - desc->bounds.min[axis]) / 2;
+        const double centre = desc->bounds.min[axis] + half;
+        bounds.centre[axis] = (float)centre;
+        const double error = fabs(bounds.centre[axis] - centre);
+        bounds.extent[axis] = rounded_up(half + error);
+        diagonal_squared += half * half;
+        drift += error;
+    }
+    const double around_box = sqrt(diagonal_squared);
+    const double radius = desc->radius > 0 ? fmin(desc->radius, around_box) : around_box;
+    bounds.radius = rounded_up(radius + drift);
+    return bounds;
+}
+
+wn_result wn_scene_add_mesh(wn_scene *scene, const wn_mesh_desc *desc, wn_mesh_id *out)
+{
+    if (!scene) {
+        return WN_ERROR_INVALID_ARGUMENT;
+    }
+    const wn_host *host = &scene->context->host;
+    WN_REQUIRE(host, desc && out, "desc and out must not be null");
+    uint32_t part_count;
+    WN_TRY(check_mesh(scene, desc, &part_count));
+    WN_TRY(WN_RESERVE(host, scene->meshes, scene->mesh_capacity, scene->mesh_count + 1));
+    WN_TRY(WN_RESERVE(host, scene->parts, scene->part_capacity, part_count));
+
+    wn_mesh *mesh = &scene->meshes[scene->mesh_count++];
+    *mesh = (wn_mesh){.bounds = bounds_of(desc),
+                      .first_part = {scene->part_count},
+                      .lod_count = desc->lod_count,
+                      .facings = 1U << WN_FACING_NORMAL};
+    for (uint32_t l = 0; l < WN_MAX_LODS; l++) {
+        const bool usable = l < desc->lod_count && mesh->bounds.radius > 0;
+        mesh->errors[l] = usable ? desc->lods[l].error / mesh->bounds.radius : INFINITY;
+    }
+    for (uint32_t l = 0; l < desc->lod_count; l++) {
+        for (uint32_t p = 0; p < desc->lods[l].part_count; p++) {
+            wn_part part = desc->lods[l].parts[p];
+            if (!part.indices.buffer) {
+                part.indices = (wn_index_binding){0}; /* So that all such parts compare equal. */
+            }
+            scene->parts[scene->part_count++] = part;
+        }
+        mesh->first_part[l + 1] = scene->part_count;
+    }
+    scene->meshes_changed = true;
+    *out = scene->mesh_count;
+    return WN_OK;
+}
+
+void wn_mesh_needs_facing(wn_scene *scene, uint32_t mesh, wn_facing facing)
+{
+    if (!(scene->meshes[mesh].facings >> facing & 1U)) {
+        scene->meshes[mesh].facings |= 1U << facing;
+        scene->meshes_changed = true;
+    }
+}
+
+/* A mesh pays only for the facings that it uses, since fewer buckets can mean fewer sort passes. */
+static uint32_t buckets_per_lod(uint32_t facings)
+{
+    return wn_bits_for(facings + 1);
+}
+
+uint32_t wn_bucket_of(const wn_mesh *mesh, uint32_t lod, wn_facing facing)
+{
+    return mesh->first_bucket + lod * buckets_per_lod(mesh->published_facings) + facing;
+}
+
+uint32_t wn_publish_meshes(wn_scene *scene, WnMeshLods *lods, WnMeshBounds *bounds)
+{
+    uint32_t buckets = 0;
+    for (uint32_t i = 0; i < scene->mesh_count; i++) {
+        wn_mesh *mesh = &scene->meshes[i];
+        const float *errors = mesh->errors;
+        const uint32_t per_lod = buckets_per_lod(mesh->facings);
+        lods[i] = (WnMeshLods){.errors_1_to_4 = {errors[1], errors[2], errors[3], errors[4]},
+                               .errors_5_to_7 = {errors[5], errors[6], errors[7]},
+                               .buckets = buckets | per_lod << WN_FACINGS_SHIFT};
+        bounds[i] = mesh->bounds;
+        mesh->published_facings = mesh->facings;
+        mesh->first_bucket = buckets;
+        buckets += mesh->lod_count * per_lod;
+    }
+    scene->meshes_changed = false;
+    return buckets;
+}

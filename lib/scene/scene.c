@@ -1,0 +1,79 @@
+#include "scene/scene.h"
+
+#include "gpu/kernels.h"
+
+#include <math.h>
+
+wn_result wn_scene_create(wn_context *context, const wn_scene_desc *desc, wn_scene **out)
+{
+    if (!context) {
+        return WN_ERROR_INVALID_ARGUMENT;
+    }
+    const uint32_t expected = desc ? desc->expected_instances : 0;
+    WN_REQUIRE(&context->host, out, "out must not be null");
+    WN_CHECK(&context->host, expected <= WN_MAX_INSTANCES, WN_ERROR_LIMIT,
+             "desc->expected_instances (%u) must not pass WN_MAX_INSTANCES", expected);
+    WN_TRY(wn_kernels_load(context));
+
+    wn_scene *scene = wn_allocate(&context->host, 1, sizeof *scene);
+    if (!scene) {
+        return WN_ERROR_OUT_OF_MEMORY;
+    }
+    scene->context = context;
+    scene->expected_instances = expected;
+    scene->meshes_changed = true;
+    const wn_result result =
+        wn_buffer_allocate(context, sizeof(WnScene), 0, WN_MEMORY_DEVICE, &scene->header);
+    if (result != WN_OK) {
+        wn_scene_destroy(scene);
+        return result;
+    }
+    *out = scene;
+    return WN_OK;
+}
+
+void wn_scene_destroy(wn_scene *scene)
+{
+    if (!scene) {
+        return;
+    }
+    wn_buffer_destroy(scene->header);
+    wn_buffer_destroy(scene->published.meshes.buffer);
+    wn_buffer_destroy(scene->published.instances.transforms);
+    wn_buffer_destroy(scene->published.instances.details);
+    wn_buffer_destroy(scene->published.tree.buffer);
+
+    const wn_host *host = &scene->context->host;
+    wn_free(host, scene->meshes);
+    wn_free(host, scene->parts);
+    wn_free(host, scene->instances);
+    wn_free(host, scene->free_indices);
+    wn_free(host, scene->edits.additions);
+    wn_free(host, scene->edits.moved);
+    wn_free(host, scene->edits.moved_to);
+    wn_free(host, scene->edits.removed);
+    wn_free(host, scene);
+}
+
+wn_result wn_scene_set_origin(wn_scene *scene, const double origin[3])
+{
+    if (!scene) {
+        return WN_ERROR_INVALID_ARGUMENT;
+    }
+    WN_REQUIRE(&scene->context->host, origin, "origin must not be null");
+    float high[3];
+    float low[3];
+    for (int axis = 0; axis < 3; axis++) {
+        WN_REQUIRE(&scene->context->host, fabs(origin[axis]) <= WN_MAX_COORDINATE,
+                   "origin must be finite and within WN_MAX_COORDINATE");
+        high[axis] = (float)origin[axis];
+        low[axis] = (float)(origin[axis] - high[axis]);
+    }
+    scene->origin = (WnOrigin){{high[0], high[1], high[2], 0}, {low[0], low[1], low[2], 0}};
+    return WN_OK;
+}
+
+VkDeviceAddress wn_scene_address(const wn_scene *scene)
+{
+    return scene ? scene->header->span.address : 0;
+}

@@ -1,0 +1,46 @@
+#include "scene/storage.h"
+
+uint32_t wn_node_count(uint32_t slots, uint32_t level)
+{
+    return wn_divide_up(slots, 1U << (WN_FANOUT_BITS * (level + 1)));
+}
+
+wn_result wn_mesh_tables_create(wn_context *context, uint32_t mesh_count, wn_mesh_tables *out)
+{
+    out->arrays[WN_MESH_LODS].size = mesh_count * sizeof(WnMeshLods);
+    out->arrays[WN_MESH_BOUNDS].size = mesh_count * sizeof(WnMeshBounds);
+    return wn_arrays_allocate(context, 0, out->arrays, WN_MESH_ARRAYS, &out->buffer);
+}
+
+wn_result wn_instance_arrays_create(wn_context *context, uint32_t capacity, wn_instance_arrays *out)
+{
+    out->capacity = capacity;
+    WN_TRY(wn_buffer_allocate(context, capacity * sizeof(WnTransform), 0, WN_MEMORY_DEVICE,
+                              &out->transforms));
+    return wn_buffer_allocate(context, capacity * sizeof(WnDetail), 0, WN_MEMORY_DEVICE,
+                              &out->details);
+}
+
+wn_result wn_tree_create(wn_context *context, uint32_t slots, wn_tree *out)
+{
+    out->capacity = wn_round_up(WN_MAX(slots, 1), WN_SLOTS_PER_BRANCH);
+    for (uint32_t level = 0; level < WN_LEVELS; level++) {
+        const VkDeviceSize nodes = wn_round_up(wn_node_count(out->capacity, level), WN_FANOUT);
+        out->arrays[WN_TREE_NODES + level].size = nodes * sizeof(WnNode);
+        out->arrays[WN_TREE_STALE + level].size = nodes / 8;
+    }
+    out->arrays[WN_TREE_TAGS].size = out->capacity * sizeof(WnTag);
+    out->arrays[WN_TREE_SPHERES].size = out->capacity * sizeof(wn_vec4);
+    return wn_arrays_allocate(context, 0, out->arrays, WN_TREE_ARRAYS, &out->buffer);
+}
+
+void wn_cmd_init_tree(VkCommandBuffer cmd, const wn_context *context, const wn_tree *tree,
+                      const wn_tree *from)
+{
+    for (int i = 0; i < WN_TREE_ARRAYS; i++) {
+        const wn_span array = tree->arrays[i];
+        const VkDeviceSize kept = from->arrays[i].size;
+        wn_cmd_copy(cmd, context, from->arrays[i], array);
+        wn_cmd_clear(cmd, context, wn_subspan(array, kept, array.size - kept));
+    }
+}
