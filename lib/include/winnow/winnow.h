@@ -6,6 +6,7 @@
 #include <winnow/context.h>
 #include <winnow/device.h>
 #include <winnow/scene.h>
+#include <winnow/target.h>
 #include <winnow/view.h>
 
 #endif
