@@ -4,6 +4,7 @@ project(winnow VERSION 0.1.0 DESCRIPTION "GPU-driven culling for Vulkan" LANGUAG
 option(WINNOW_BUILD_TOOLS "Build the winnow program" ${PROJECT_IS_TOP_LEVEL})
 option(WINNOW_BUILD_TESTS "Build the test suite; needs the tools" ${PROJECT_IS_TOP_LEVEL})
 option(WINNOW_WERROR "Treat compiler warnings as errors" OFF)
+option(WINNOW_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -19,6 +20,9 @@ set(CMAKE_C_EXTENSIONS OFF)
 
 include(cmake/Shaders.cmake)
 include(cmake/Warnings.cmake)
+if(WINNOW_SANITIZE)
+  include(cmake/Sanitizers.cmake)
+endif()
 
 add_subdirectory(lib)
 if(WINNOW_BUILD_TOOLS)

@@ -2,3 +2,16 @@ find_package(PkgConfig REQUIRED)
 find_package(Vulkan REQUIRED)
 
 add_subdirectory(import)
+
+pkg_check_modules(cli_libraries REQUIRED IMPORTED_TARGET cglm jansson libpng)
+file(GLOB sources CONFIGURE_DEPENDS cli/*.c render/*.c bench/*.c)
+file(GLOB shaders CONFIGURE_DEPENDS render/shaders/*.vert render/shaders/*.frag bench/*.comp)
+
+add_executable(winnow_cli ${sources})
+set_target_properties(winnow_cli PROPERTIES OUTPUT_NAME winnow)
+winnow_embed_shaders(winnow_cli ${shaders})
+winnow_strict_warnings(winnow_cli)
+target_compile_definitions(winnow_cli PRIVATE _XOPEN_SOURCE=700 WINNOW_VERSION="${PROJECT_VERSION}")
+target_include_directories(winnow_cli PRIVATE . ${WINNOW_GLSL_INCLUDE_DIR})
+target_link_libraries(winnow_cli PRIVATE
+  winnow::winnow winnow_import Vulkan::Vulkan PkgConfig::cli_libraries m)

@@ -1,0 +1,59 @@
+#include "cli/gpu.h"
+
+#include "cli/print.h"
+
+option device_option(gpu_options *options)
+{
+    return (option){.name = "--device",
+                    .placeholder = "N",
+                    .help = "Use Vulkan device N, from 0 (default: the strongest)",
+                    .parse = parse_index,
+                    .out = &options->index,
+                    .given = &options->has_index};
+}
+
+option validate_option(gpu_options *options)
+{
+    return (option){.name = "--validate",
+                    .help = "Run under the validation layer, and fail on any message",
+                    .given = &options->validate};
+}
+
+static void log_message(void *user, wn_log_level level, const char *message)
+{
+    gpu *g = user;
+    g->messages++;
+    complain("%s%s", level == WN_LOG_WARNING ? "warning: " : "", message);
+}
+
+bool gpu_open(const gpu_options *options, gpu *out)
+{
+    *out = (gpu){.validating = options->validate};
+    const wn_device_desc desc = {
+        .context = {.get_proc_addr = vkGetInstanceProcAddr, .logger = {log_message, out}},
+        .use_device_index = options->has_index,
+        .device_index = options->index,
+        .validate = options->validate};
+    TRY(wn_device_create(&desc, &out->device));
+    out->handles = wn_device_get_handles(out->device);
+    return true;
+}
+
+bool gpu_close(gpu *g, bool succeeded)
+{
+    /* First, as leaked objects are reported only now. */
+    wn_device_destroy(g->device);
+    g->device = NULL;
+    g->handles = NULL;
+
+    const unsigned messages = g->messages;
+    if (succeeded && g->validating && messages > 0) {
+        return complain("validation failed with %u message%s", messages, messages > 1 ? "s" : "");
+    }
+    return succeeded;
+}
+
+bool vulkan_ok(VkResult result, const char *call)
+{
+    return result >= VK_SUCCESS || complain("%s failed with VkResult %d", call, (int)result);
+}

@@ -1,0 +1,112 @@
+#include "render/capture.h"
+
+#include "cli/gpu.h"
+#include "cli/output.h"
+#include "cli/print.h"
+
+#include <png.h>
+#include <stdlib.h>
+
+bool capture_record(VkCommandBuffer cmd, const renderer *r, const model_camera *camera,
+                    const capture_paths *paths, capture *out)
+{
+    *out = (capture){.paths = *paths,
+                     .renderer = r,
+                     .camera = camera_matrices(camera, r->settings.size[0], r->settings.size[1])};
+    if (paths->picture) {
+        TRY(wn_cmd_read_colour(cmd, r->target, &out->colour));
+    }
+    if (paths->depth) {
+        TRY(wn_cmd_read_depth(cmd, r->target, &out->depth));
+    }
+    if (paths->drawn && r->view && r->model->instance_count > 0) {
+        wn_context *context = wn_device_get_handles(r->device)->context;
+        TRY(wn_cmd_read_back(cmd, context, wn_view_list(r->view), &out->list));
+    }
+    return true;
+}
+
+static bool write_png(FILE *file, const void *contents)
+{
+    const capture *c = contents;
+    png_image image = {.version = PNG_IMAGE_VERSION,
+                       .width = c->camera.width,
+                       .height = c->camera.height,
+                       .format = PNG_FORMAT_RGBA};
+    return png_image_write_to_stdio(&image, file, 0, wn_readback_data(c->colour), 0, NULL);
+}
+
+/* In a PFM the bottom row comes first, and a negative scale means little-endian. */
+static bool write_pfm(FILE *file, const void *contents)
+{
+    const capture *c = contents;
+    const uint32_t width = c->camera.width;
+    const bool little_endian = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__;
+    (void)fprintf(file, "Pf\n%u %u\n%s\n", width, c->camera.height, little_endian ? "-1.0" : "1.0");
+
+    const float *depths = wn_readback_data(c->depth);
+    for (size_t y = c->camera.height; y-- > 0;) {
+        for (size_t x = 0; x < width; x++) {
+            const float depth = depths[y * width + x];
+            const float distance = depth > 0 ? camera_distance(&c->camera, depth) : 0;
+            (void)fwrite(&distance, sizeof distance, 1, file);
+        }
+    }
+    return true;
+}
+
+/* Without a list, the frame drew every instance at its finest. */
+static void mark_drawn_nodes(const capture *c, uint32_t instances_drawn, bool *drawn)
+{
+    const model *m = c->renderer->model;
+    const uint32_t *list = wn_readback_data(c->list);
+    for (uint32_t i = 0; i < instances_drawn; i++) {
+        const wn_list_entry entry =
+            list ? wn_list_entry_decode(list[i]) : (wn_list_entry){.index = i};
+        const model_instance *instance = &m->instances[entry.index];
+        if (instance->node != MODEL_UNNAMED &&
+            m->meshes[instance->mesh].lods[entry.lod].part_count > 0) {
+            drawn[instance->node] = true;
+        }
+    }
+}
+
+static bool write_drawn(FILE *file, const void *contents)
+{
+    const capture *c = contents;
+    const model *m = c->renderer->model;
+    wn_view_stats stats;
+    if (!renderer_stats(c->renderer, &stats)) {
+        return false;
+    }
+    bool *drawn = calloc((size_t)m->node_count + 1, sizeof *drawn);
+    if (!drawn) {
+        return false;
+    }
+    mark_drawn_nodes(c, stats.instances_drawn, drawn);
+    for (uint32_t node = 0; node < m->node_count; node++) {
+        if (drawn[node]) {
+            for (const char *at = m->node_names[node]; *at; at++) {
+                (void)fputc(printable(*at), file);
+            }
+            (void)fputc('\n', file);
+        }
+    }
+    free(drawn);
+    return true;
+}
+
+bool capture_save(const capture *c)
+{
+    const capture_paths *paths = &c->paths;
+    return (!paths->picture || write_file(paths->picture, write_png, c)) &&
+           (!paths->depth || write_file(paths->depth, write_pfm, c)) &&
+           (!paths->drawn || write_file(paths->drawn, write_drawn, c));
+}
+
+void capture_destroy(capture *c)
+{
+    wn_readback_destroy(c->colour);
+    wn_readback_destroy(c->depth);
+    wn_readback_destroy(c->list);
+}

@@ -1,0 +1,103 @@
+#include "render/gpu_model.h"
+
+#include "cli/gpu.h"
+#include "cli/print.h"
+
+#include <stdlib.h>
+
+static bool upload(VkCommandBuffer cmd, wn_context *context, wn_buffer_usage buffer_usage,
+                   const void *data, size_t size, wn_buffer **out)
+{
+    /* An empty model still has buffers to bind. */
+    const wn_buffer_desc desc = {.size = size > 0 ? size : 4, .usage = buffer_usage};
+    TRY(wn_buffer_create(context, &desc, out));
+    return wn_cmd_upload(cmd, *out, 0, data, size) == WN_OK;
+}
+
+static bool upload_geometry(wn_device *device, const model *m, gpu_model *g)
+{
+    wn_context *context = wn_device_get_handles(device)->context;
+    VkCommandBuffer cmd;
+    TRY(wn_device_begin_frame(device, &cmd));
+    return upload(cmd, context, WN_BUFFER_VERTEX, m->vertices,
+                  m->vertex_count * sizeof *m->vertices, &g->vertices) &&
+           upload(cmd, context, WN_BUFFER_INDEX, m->indices, m->index_count * sizeof *m->indices,
+                  &g->indices) &&
+           wn_device_submit(device, VK_NULL_HANDLE, VK_NULL_HANDLE) == WN_OK;
+}
+
+/* `parts` and `ids` have room for the model's parts and meshes. */
+static bool add_meshes(const gpu_model *g, const model *m, wn_part *parts, wn_mesh_id *ids)
+{
+    const wn_index_binding indices = {.buffer = wn_buffer_span(g->indices).buffer,
+                                      .type = VK_INDEX_TYPE_UINT32};
+    for (uint32_t i = 0; i < m->part_count; i++) {
+        const model_part *part = &m->parts[i];
+        parts[i] = (wn_part){.batch = part->material,
+                             .indices = indices,
+                             .count = part->index_count,
+                             .first = part->first_index,
+                             .base_vertex = (int32_t)part->base_vertex};
+    }
+    for (uint32_t i = 0; i < m->mesh_count; i++) {
+        const model_mesh *mesh = &m->meshes[i];
+        wn_lod lods[WN_MAX_LODS];
+        for (uint32_t level = 0; level < mesh->lod_count; level++) {
+            const model_lod *lod = &mesh->lods[level];
+            lods[level] = (wn_lod){.error = lod->error,
+                                   .parts = parts + lod->first_part,
+                                   .part_count = lod->part_count};
+        }
+        const wn_mesh_desc desc = {.bounds = mesh->bounds,
+                                   .radius = mesh->radius,
+                                   .lods = lods,
+                                   .lod_count = mesh->lod_count};
+        TRY(wn_scene_add_mesh(g->scene, &desc, &ids[i]));
+    }
+    return true;
+}
+
+/* A handful at a time, so that millions of instances need no second copy in memory. */
+static bool add_instances(wn_scene *scene, const model *m, const wn_mesh_id *mesh_ids)
+{
+    wn_instance_desc handful[1024];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < m->instance_count; i++) {
+        const model_instance *instance = &m->instances[i];
+        handful[count++] =
+            (wn_instance_desc){.transform = instance->transform, .mesh = mesh_ids[instance->mesh]};
+        if (count == COUNT_OF(handful) || i + 1 == m->instance_count) {
+            TRY(wn_scene_add_instances(scene, handful, count, NULL));
+            count = 0;
+        }
+    }
+    return true;
+}
+
+static bool fill_scene(const gpu_model *g, const model *m)
+{
+    wn_part *parts = calloc((size_t)m->part_count + 1, sizeof *parts);
+    wn_mesh_id *mesh_ids = calloc((size_t)m->mesh_count + 1, sizeof *mesh_ids);
+    const bool filled = parts && mesh_ids ? add_meshes(g, m, parts, mesh_ids) &&
+                                                add_instances(g->scene, m, mesh_ids)
+                                          : complain("out of memory for %u meshes", m->mesh_count);
+    free(parts);
+    free(mesh_ids);
+    return filled;
+}
+
+bool gpu_model_create(wn_device *device, const model *m, gpu_model *out)
+{
+    *out = (gpu_model){0};
+    const wn_scene_desc desc = {.expected_instances = m->instance_count};
+    TRY(wn_scene_create(wn_device_get_handles(device)->context, &desc, &out->scene));
+    return upload_geometry(device, m, out) && fill_scene(out, m);
+}
+
+void gpu_model_destroy(gpu_model *g)
+{
+    wn_scene_destroy(g->scene);
+    wn_buffer_destroy(g->vertices);
+    wn_buffer_destroy(g->indices);
+    *g = (gpu_model){0};
+}

@@ -1,0 +1,46 @@
+/* Draws a model into a target: culled by Winnow, or with plain draws as the reference. */
+#ifndef WINNOW_RENDER_RENDERER_H
+#define WINNOW_RENDER_RENDERER_H
+
+#include "render/camera.h"
+#include "render/gpu_model.h"
+
+typedef enum cull_level { CULL_NONE, CULL_FRUSTUM, CULL_LEVEL_COUNT } cull_level;
+
+typedef struct render_settings {
+    uint32_t size[2];
+    uint32_t samples;
+    cull_level cull;
+    float lod_error; /* Pixels; 0 for the finest LOD. */
+    float draw_distance;
+    float min_pixels;
+} render_settings;
+
+typedef struct renderer {
+    const model *model;
+    ball extent;
+    render_settings settings;
+
+    wn_device *device;
+    gpu_model resident;
+    wn_view *view; /* NULL when drawing directly. */
+    wn_target *target;
+    VkPipelineLayout layout;
+    wn_batch_pipelines one_sided, double_sided;
+    VkPipeline sky;
+} renderer;
+
+/* Borrows the model, which `extent` encloses. `out` is to be destroyed even after a failure. */
+bool renderer_create(wn_device *device, const model *m, const ball *extent,
+                     const render_settings *settings, renderer *out);
+
+/* Waits for the GPU. */
+void renderer_destroy(renderer *r);
+
+/* Records a whole frame: the scene's update, the cull and the render pass. */
+bool renderer_draw(VkCommandBuffer cmd, renderer *r, const model_camera *camera);
+
+/* Of the newest frame that has completed. */
+bool renderer_stats(const renderer *r, wn_view_stats *out);
+
+#endif

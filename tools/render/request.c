@@ -1,0 +1,145 @@
+#include "render/request.h"
+
+#include "cli/print.h"
+
+#include <cglm/util.h>
+#include <string.h>
+
+#define CULL_LEVELS "none or frustum"
+
+const char *cull_level_name(cull_level level)
+{
+    static const char *const names[CULL_LEVEL_COUNT] = {"none", "frustum"};
+    return names[level];
+}
+
+static const char *parse_cull_level(const char *text, void *out)
+{
+    for (cull_level level = 0; level < CULL_LEVEL_COUNT; level++) {
+        if (strcmp(text, cull_level_name(level)) == 0) {
+            *(cull_level *)out = level;
+            return NULL;
+        }
+    }
+    return CULL_LEVELS;
+}
+
+static const char *parse_samples(const char *text, void *out)
+{
+    const uint32_t *samples = out;
+    const bool valid = !parse_count(text, out) && *samples <= 64 && !(*samples & (*samples - 1));
+    return valid ? NULL : "1, 2, 4, 8, 16, 32 or 64";
+}
+
+static const char *parse_fov(const char *text, void *out)
+{
+    float degrees;
+    if (parse_amount(text, &degrees) || degrees <= 0 || degrees >= 180) {
+        return "between 0 and 180 degrees";
+    }
+    *(float *)out = glm_rad(degrees);
+    return NULL;
+}
+
+static bool check_combination(const render_request *request)
+{
+    const camera_request *camera = &request->camera;
+    const render_settings *settings = &request->settings;
+    if (camera->has_index && (camera->has_eye || camera->has_target)) {
+        return complain("--camera cannot be combined with --eye or --target");
+    }
+    if (camera->has_target && !camera->has_eye) {
+        return complain("--target needs --eye");
+    }
+    if (camera->has_target && distance_between(camera->eye, camera->target) == 0) {
+        return complain("--eye and --target must differ");
+    }
+    if (settings->cull == CULL_NONE && (settings->draw_distance > 0 || settings->min_pixels > 0)) {
+        return complain("--cull none rejects nothing, so it cannot be combined with "
+                        "--draw-distance or --min-pixels");
+    }
+    return true;
+}
+
+status parse_render_request(int argc, char **argv, render_request *out)
+{
+    *out = (render_request){
+        .camera.y_fov = glm_rad(60),
+        .settings = {.size = {1280, 720}, .samples = 1, .cull = CULL_FRUSTUM, .lod_error = 1},
+        .frames = 1};
+    camera_request *camera = &out->camera;
+    render_settings *settings = &out->settings;
+    const option options[] = {
+        {"-o", "PNG", "Write the picture", parse_path, &out->paths.picture, NULL},
+        {"--depth", "PFM", "Write the distance along the view axis; 0 for nothing", parse_path,
+         &out->paths.depth, NULL},
+        {"--drawn", "TXT", "Write the names of the nodes that were drawn", parse_path,
+         &out->paths.drawn, NULL},
+        {"--size", "WxH", "Size of the picture (default 1280x720)", parse_size, settings->size,
+         NULL},
+        {"--msaa", "N", "Samples a pixel (default 1)", parse_samples, &settings->samples, NULL},
+        {"--camera", "N", "Use the input's camera N (default 0, else an overview)", parse_index,
+         &camera->index, &camera->has_index},
+        {"--eye", "X,Y,Z", "Look from this point instead", parse_point, camera->eye,
+         &camera->has_eye},
+        {"--target", "X,Y,Z", "Look at this point (default: the scene's centre)", parse_point,
+         camera->target, &camera->has_target},
+        {"--fov", "DEG", "Vertical field of view (default: the camera's, or 60)", parse_fov,
+         &camera->y_fov, &camera->has_fov},
+        {"--cull", "LEVEL", CULL_LEVELS " (default frustum)", parse_cull_level, &settings->cull,
+         NULL},
+        {"--lod-error", "PIXELS", "Error to tolerate; 0 for the finest LOD (default 1)",
+         parse_amount, &settings->lod_error, NULL},
+        {"--draw-distance", "UNITS", "Drop what is wholly farther from the eye", parse_amount,
+         &settings->draw_distance, NULL},
+        {"--min-pixels", "PIXELS", "Drop what is fewer pixels across", parse_amount,
+         &settings->min_pixels, NULL},
+        {"--frames", "N", "Draw N frames, and report the last (default 1)", parse_count,
+         &out->frames, NULL},
+        device_option(&out->gpu),
+        validate_option(&out->gpu),
+        json_option(&out->json),
+    };
+    const usage use = {.command = "render",
+                       .description =
+                           "Culls and draws a scene on the GPU, and says what was culled.",
+                       .options = options,
+                       .option_count = COUNT_OF(options)};
+    const status parsed = parse_arguments(&use, argc, argv, &out->input);
+    return parsed == STATUS_OK && !check_combination(out) ? STATUS_USAGE : parsed;
+}
+
+static bool camera_from_model(const render_request *request, const model *m, model_camera *out)
+{
+    const camera_request *wanted = &request->camera;
+    if (wanted->index >= m->camera_count) {
+        return complain("--camera %u: %s has %u camera%s, numbered from 0", wanted->index,
+                        request->input, m->camera_count, m->camera_count == 1 ? "" : "s");
+    }
+    *out = m->cameras[wanted->index];
+    if (wanted->has_fov) {
+        out->y_fov = wanted->y_fov;
+        return !out->orthographic || complain("--fov: camera %u is orthographic", wanted->index);
+    }
+    return true;
+}
+
+bool requested_camera(const render_request *request, const model *m, const ball *extent,
+                      model_camera *out)
+{
+    const camera_request *wanted = &request->camera;
+    if (wanted->has_eye) {
+        const double *target = wanted->has_target ? wanted->target : extent->centre;
+        if (distance_between(wanted->eye, target) == 0) {
+            return complain("--eye is at the scene's centre, so it needs a --target");
+        }
+        *out = camera_looking_at(wanted->eye, target, wanted->y_fov);
+        return true;
+    }
+    if (wanted->has_index || m->camera_count > 0) {
+        return camera_from_model(request, m, out);
+    }
+    const uint32_t *size = request->settings.size;
+    *out = camera_overview(extent, wanted->y_fov, (float)size[0] / (float)size[1]);
+    return true;
+}
