@@ -1,2 +1,5 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+
+add_subdirectory(support)
+add_subdirectory(lib)

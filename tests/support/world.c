@@ -1,0 +1,126 @@
+#include "support/world.h"
+
+#include <stdlib.h>
+
+static void destroy_world(void *object)
+{
+    world *w = object;
+    wn_scene_destroy(w->scene);
+    free((void *)w->meshes);
+    free(w->instances);
+}
+
+world *world_create(fixture *f)
+{
+    world *w = fixture_allocate(f, 1, sizeof *w);
+    w->fixture = f;
+    assert_ok(wn_scene_create(f->context, NULL, &w->scene));
+    fixture_defer(f, destroy_world, w);
+    return w;
+}
+
+static wn_mesh_desc copy_mesh(fixture *f, wn_mesh_desc desc)
+{
+    wn_lod *lods = fixture_copy(f, desc.lods, desc.lod_count, sizeof *lods);
+    for (uint32_t i = 0; i < desc.lod_count; i++) {
+        lods[i].parts = fixture_copy(f, lods[i].parts, lods[i].part_count, sizeof(wn_part));
+    }
+    desc.lods = lods;
+    return desc;
+}
+
+wn_mesh_id world_add_mesh(world *w, const wn_mesh_desc *desc)
+{
+    world_mesh *mesh = fixture_allocate(w->fixture, 1, sizeof *mesh);
+    assert_ok(wn_scene_add_mesh(w->scene, desc, &mesh->id));
+    assert_int_not_equal(mesh->id, 0);
+    mesh->desc = copy_mesh(w->fixture, *desc);
+
+    w->meshes = must_resize((void *)w->meshes, w->mesh_count + 1, sizeof(world_mesh *));
+    uint32_t place = w->mesh_count++;
+    for (; place > 0 && w->meshes[place - 1]->id > mesh->id; place--) {
+        w->meshes[place] = w->meshes[place - 1];
+    }
+    w->meshes[place] = mesh;
+    return mesh->id;
+}
+
+wn_mesh_id world_add_ball_with(world *w, float radius, const wn_lod *lods, uint32_t lod_count)
+{
+    const wn_box bounds = {{-radius, -radius, -radius}, {radius, radius, radius}};
+    return world_add_mesh(w, &(wn_mesh_desc){bounds, radius, lods, lod_count});
+}
+
+wn_mesh_id world_add_ball(world *w, float radius)
+{
+    const wn_lod triangle = {.parts = &(wn_part){.count = 3}, .part_count = 1};
+    return world_add_ball_with(w, radius, &triangle, 1);
+}
+
+static const world_mesh *find_mesh(const world *w, wn_mesh_id id)
+{
+    uint32_t low = 0;
+    for (uint32_t high = w->mesh_count; high - low > 1;) {
+        const uint32_t middle = (low + high) / 2;
+        *(w->meshes[middle]->id <= id ? &low : &high) = middle;
+    }
+    return w->meshes[low];
+}
+
+void world_add(world *w, const wn_instance_desc *instances, uint32_t count, wn_instance_id *ids)
+{
+    ids = ids ? ids : fixture_allocate(w->fixture, count, sizeof *ids);
+    assert_ok(wn_scene_add_instances(w->scene, instances, count, ids));
+
+    w->instances = must_resize(w->instances, w->index_count + count, sizeof *w->instances);
+    for (uint32_t i = 0; i < count; i++) {
+        /* Indices are dense: each is the next one, or one that was freed. */
+        const uint32_t index = wn_instance_index(ids[i]);
+        assert_int_not_equal(ids[i], 0);
+        assert_true(index == w->index_count || (index < w->index_count && !w->instances[index].id));
+        w->index_count += index == w->index_count;
+        w->instances[index] =
+            (world_instance){ids[i], find_mesh(w, instances[i].mesh), instances[i]};
+    }
+    w->live_count += count;
+}
+
+wn_instance_id world_add_one(world *w, wn_instance_desc instance)
+{
+    wn_instance_id id = 0;
+    world_add(w, &instance, 1, &id);
+    return id;
+}
+
+wn_instance_id world_place(world *w, wn_mesh_id mesh, wn_transform transform)
+{
+    return world_add_one(w, (wn_instance_desc){.transform = transform, .mesh = mesh});
+}
+
+void world_move(world *w, const wn_instance_id *ids, const wn_transform *transforms, uint32_t count)
+{
+    assert_ok(wn_scene_move_instances(w->scene, ids, transforms, count));
+    for (uint32_t i = 0; i < count; i++) {
+        w->instances[wn_instance_index(ids[i])].desc.transform = transforms[i];
+    }
+}
+
+void world_remove(world *w, const wn_instance_id *ids, uint32_t count)
+{
+    assert_ok(wn_scene_remove_instances(w->scene, ids, count));
+    for (uint32_t i = 0; i < count; i++) {
+        w->instances[wn_instance_index(ids[i])].id = 0;
+    }
+    w->live_count -= count;
+}
+
+void world_set_origin(world *w, vec3 origin)
+{
+    assert_ok(wn_scene_set_origin(w->scene, (const double[]){origin.x, origin.y, origin.z}));
+    w->origin = origin;
+}
+
+void world_update(world *w)
+{
+    assert_ok(wn_cmd_update_scene(fixture_cmd(w->fixture), w->scene));
+}
