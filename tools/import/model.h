@@ -12,6 +12,11 @@ typedef struct failure {
 /* Formats the message and returns false, so that `return fail(why, ...)` reads well. */
 bool fail(failure *why, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+/* With WN_MAX_INSTANCES, _MESHES, _PARTS, _BATCHES (for materials) and _COORDINATE, the most that
+ * a model holds. Node hierarchies may be of any depth. */
+#define MODEL_MAX_VERTICES (1U << 28)
+#define MODEL_MAX_INDICES (1U << 30)
+
 typedef struct model_vertex {
     float position[3];
     float normal[3]; /* Zero where the source has none: shade it flat. */
@@ -75,10 +80,17 @@ typedef struct model {
         camera_count, node_count;
 } model;
 
-/* `input` is a path or a built-in scene, NAME[:INSTANCES]. On failure `out` is left empty. */
+/* `input` is the path of a .gltf or .glb file, or a built-in scene, NAME[:INSTANCES], where NAME is
+ * city, forest, cloud or statues. Built-in scenes come with a camera and LODs.
+ *
+ * A file's meshes, materials and nodes keep their indices; a mesh without triangles has no parts
+ * and no instances. Textures are not read, and materials left white by that get stand-in tints.
+ *
+ * On failure `out` is left empty. */
 bool model_load(const char *input, model *out, failure *why);
 
-/* Adds coarser levels to every mesh that has only its finest. */
+/* Adds coarser levels to every mesh that has only its finest. They reuse its vertices, so its
+ * bounds still hold. On failure the model is still whole, but some meshes lack their levels. */
 bool model_build_lods(model *m, failure *why);
 
 /* The world bounds of the vertices that placed triangles use. */
@@ -86,7 +98,8 @@ void model_world_bounds(const model *m, double min[3], double max[3]);
 
 void model_free(model *m);
 
-/* The benchmark's cloud, over `mesh_count` meshes in one material. */
+/* The benchmark's cloud, over `mesh_count` meshes in one material. Only each instance's choice of
+ * mesh depends on `mesh_count`. */
 bool model_cloud(uint32_t instance_count, uint32_t mesh_count, model *out, failure *why);
 
 #endif

@@ -1,0 +1,185 @@
+#include "import/builder.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+void *builder_allocate(builder *b, size_t count, size_t size)
+{
+    void *memory = b->failed ? NULL : calloc(count ? count : 1, size);
+    if (!memory) {
+        BUILDER_FAIL(b, "out of memory");
+    }
+    return memory;
+}
+
+void *builder_reserve(builder *b, void *array, size_t *capacity, size_t count, size_t size)
+{
+    if (b->failed || (array && count <= *capacity)) {
+        return array;
+    }
+    size_t roomy = *capacity + *capacity / 2 + 16;
+    size_t wanted = count > roomy ? count : roomy;
+    void *grown = wanted <= SIZE_MAX / size ? realloc(array, wanted * size) : NULL;
+    if (!grown) {
+        BUILDER_FAIL(b, "out of memory");
+        return array;
+    }
+    *capacity = wanted;
+    return grown;
+}
+
+typedef struct array_kind {
+    const char *name;
+    size_t element_size;
+    uint32_t limit;
+} array_kind;
+
+static void *extend(builder *b, array_kind kind, void *array, size_t *capacity, uint32_t *count,
+                    uint64_t more)
+{
+    uint64_t total = *count + more;
+    if (total > kind.limit) {
+        BUILDER_FAIL(b, "%" PRIu64 " %s are more than the limit of %u", total, kind.name,
+                     kind.limit);
+    }
+    array = builder_reserve(b, array, capacity, (size_t)total, kind.element_size);
+    if (!b->failed) {
+        *count = (uint32_t)total;
+    }
+    return array;
+}
+
+model_vertex *builder_add_vertices(builder *b, uint64_t count)
+{
+    model *m = b->model;
+    array_kind kind = {"vertices", sizeof *m->vertices, MODEL_MAX_VERTICES};
+    m->vertices = extend(b, kind, m->vertices, &b->capacity.vertices, &m->vertex_count, count);
+    return b->failed ? NULL : &m->vertices[m->vertex_count - count];
+}
+
+uint32_t *builder_add_indices(builder *b, uint64_t count)
+{
+    model *m = b->model;
+    array_kind kind = {"indices", sizeof *m->indices, MODEL_MAX_INDICES};
+    m->indices = extend(b, kind, m->indices, &b->capacity.indices, &m->index_count, count);
+    return b->failed ? NULL : &m->indices[m->index_count - count];
+}
+
+model_instance *builder_add_instances(builder *b, uint64_t count)
+{
+    model *m = b->model;
+    array_kind kind = {"instances", sizeof *m->instances, WN_MAX_INSTANCES};
+    m->instances = extend(b, kind, m->instances, &b->capacity.instances, &m->instance_count, count);
+    return b->failed ? NULL : &m->instances[m->instance_count - count];
+}
+
+uint32_t builder_add_material(builder *b, model_material material)
+{
+    model *m = b->model;
+    uint32_t index = m->material_count;
+    array_kind kind = {"materials", sizeof material, WN_MAX_BATCHES};
+    m->materials = extend(b, kind, m->materials, &b->capacity.materials, &m->material_count, 1);
+    if (!b->failed) {
+        m->materials[index] = material;
+    }
+    return index;
+}
+
+uint32_t builder_add_part(builder *b, model_part part)
+{
+    model *m = b->model;
+    uint32_t index = m->part_count;
+    array_kind kind = {"parts", sizeof part, WN_MAX_PARTS};
+    m->parts = extend(b, kind, m->parts, &b->capacity.parts, &m->part_count, 1);
+    if (!b->failed) {
+        m->parts[index] = part;
+    }
+    return index;
+}
+
+static uint32_t append_mesh(builder *b, model_mesh mesh)
+{
+    model *m = b->model;
+    uint32_t index = m->mesh_count;
+    array_kind kind = {"meshes", sizeof mesh, WN_MAX_MESHES};
+    m->meshes = extend(b, kind, m->meshes, &b->capacity.meshes, &m->mesh_count, 1);
+    if (!b->failed) {
+        m->meshes[index] = mesh;
+    }
+    return index;
+}
+
+static void grow_box(model_mesh *mesh, const float position[3])
+{
+    for (int axis = 0; axis < 3; axis++) {
+        mesh->bounds.min[axis] = fminf(mesh->bounds.min[axis], position[axis]);
+        mesh->bounds.max[axis] = fmaxf(mesh->bounds.max[axis], position[axis]);
+    }
+}
+
+static void grow_sphere(model_mesh *mesh, const float position[3])
+{
+    double squared = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        double centre = ((double)mesh->bounds.min[axis] + mesh->bounds.max[axis]) / 2;
+        squared += (position[axis] - centre) * (position[axis] - centre);
+    }
+    if (squared > (double)mesh->radius * mesh->radius) {
+        mesh->radius = nextafterf((float)sqrt(squared), INFINITY);
+    }
+}
+
+static void visit_corners(const model *m, model_mesh *mesh,
+                          void (*visit)(model_mesh *, const float[3]))
+{
+    for (const model_lod *lod = mesh->lods; lod < mesh->lods + mesh->lod_count; lod++) {
+        for (uint32_t p = 0; p < lod->part_count; p++) {
+            model_part part = m->parts[lod->first_part + p];
+            for (uint32_t i = 0; i < part.index_count; i++) {
+                uint32_t vertex = part.base_vertex + m->indices[part.first_index + i];
+                visit(mesh, m->vertices[vertex].position);
+            }
+        }
+    }
+}
+
+uint32_t builder_add_mesh(builder *b, const model_lod *lods, uint32_t lod_count)
+{
+    model_mesh mesh = {.lod_count = lod_count};
+    for (uint32_t level = 0; level < lod_count; level++) {
+        mesh.lods[level] = lods[level];
+    }
+    if (!b->failed && mesh.lods[0].part_count > 0) {
+        mesh.bounds = (wn_box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+        visit_corners(b->model, &mesh, grow_box);
+        visit_corners(b->model, &mesh, grow_sphere);
+    }
+    return append_mesh(b, mesh);
+}
+
+uint32_t builder_repaint_mesh(builder *b, uint32_t mesh, uint32_t material, uint32_t replacement)
+{
+    if (b->failed) {
+        return mesh;
+    }
+    const model *m = b->model;
+    model_mesh copy = m->meshes[mesh];
+    for (model_lod *lod = copy.lods; lod < copy.lods + copy.lod_count; lod++) {
+        uint32_t original = lod->first_part;
+        lod->first_part = m->part_count;
+        for (uint32_t p = 0; p < lod->part_count; p++) {
+            model_part part = m->parts[original + p];
+            part.material = part.material == material ? replacement : part.material;
+            builder_add_part(b, part);
+        }
+    }
+    return append_mesh(b, copy);
+}
+
+void builder_repeat_mesh(builder *b, uint32_t mesh, uint32_t count)
+{
+    for (uint32_t i = 0; i < count && !b->failed; i++) {
+        append_mesh(b, b->model->meshes[mesh]);
+    }
+}

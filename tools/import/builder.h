@@ -1,0 +1,52 @@
+/* Appends to a model's arrays, within its limits.
+ *
+ * The first failure sticks and turns later calls into no-ops, so a long run of them needs one check
+ * at its end. */
+#ifndef WINNOW_TOOLS_BUILDER_H
+#define WINNOW_TOOLS_BUILDER_H
+
+#include "import/model.h"
+
+#define COUNT_OF(array) ((uint32_t)(sizeof(array) / sizeof((array)[0])))
+
+/* Set `model`, which need not be empty, and `why`. */
+typedef struct builder {
+    model *model;
+    failure *why;
+    bool failed;
+    struct {
+        size_t vertices, indices, parts, meshes, materials, instances;
+    } capacity;
+} builder;
+
+/* Records a failure unless there is one already, and returns false. */
+#define BUILDER_FAIL(b, ...)                                                                       \
+    ((b)->failed ? false : ((b)->failed = true, fail((b)->why, __VA_ARGS__)))
+
+/* Zeroed memory for the caller to free, or NULL after a failure. */
+void *builder_allocate(builder *b, size_t count, size_t size);
+
+/* Makes room for `count` elements in an array of the caller's. Returns the array, which stays as it
+ * was after a failure. */
+void *builder_reserve(builder *b, void *array, size_t *capacity, size_t count, size_t size);
+
+/* These return the new elements, for the caller to fill, or NULL after a failure. */
+model_vertex *builder_add_vertices(builder *b, uint64_t count);
+uint32_t *builder_add_indices(builder *b, uint64_t count);
+model_instance *builder_add_instances(builder *b, uint64_t count);
+
+/* These return the new element's index. A mesh's bounds and radius are measured from its parts. */
+uint32_t builder_add_material(builder *b, model_material material);
+uint32_t builder_add_part(builder *b, model_part part);
+uint32_t builder_add_mesh(builder *b, const model_lod *lods, uint32_t lod_count);
+
+/* Adds a mesh that shares the geometry of `mesh`, with `replacement` in place of `material`. */
+uint32_t builder_repaint_mesh(builder *b, uint32_t mesh, uint32_t material, uint32_t replacement);
+
+/* Adds `count` meshes that share everything with `mesh`. */
+void builder_repeat_mesh(builder *b, uint32_t mesh, uint32_t count);
+
+/* model_build_lods, for a model that is still being built. */
+void builder_add_lods(builder *b);
+
+#endif

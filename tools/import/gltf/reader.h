@@ -1,0 +1,135 @@
+/* What the parts of the glTF reader share.
+ *
+ * As in the builder, the first failure sticks. A getter that meets a bad value records it and
+ * returns a harmless one, so code reads a group of fields and then asks gltf_ok once. */
+#ifndef WINNOW_TOOLS_GLTF_READER_H
+#define WINNOW_TOOLS_GLTF_READER_H
+
+#include "import/builder.h"
+
+#include <jansson.h>
+
+typedef struct byte_span {
+    const uint8_t *data;
+    size_t size;
+} byte_span;
+
+typedef struct gltf_buffer {
+    byte_span bytes; /* Null until first used. */
+    uint8_t *owned;
+} gltf_buffer;
+
+typedef struct gltf {
+    builder out;
+    const char *path;
+    uint8_t *file;
+    byte_span binary_chunk;
+    json_t *root;
+    gltf_buffer *buffers;
+    uint64_t unbacked_elements; /* Claimed so far by accessors that have no bytes behind them. */
+} gltf;
+
+static inline bool gltf_ok(const gltf *g)
+{
+    return !g->out.failed;
+}
+
+static inline uint32_t little_endian(const uint8_t *bytes, uint32_t size)
+{
+    uint32_t value = 0;
+    for (uint32_t i = 0; i < size; i++) {
+        value |= (uint32_t)bytes[i] << (8 * i);
+    }
+    return value;
+}
+
+/* fields.c: checked access to the JSON. */
+
+/* A JSON object, null when absent, and the top-level element that messages about it name. */
+typedef struct gltf_item {
+    const json_t *json;
+    const char *collection; /* Null for the root. */
+    uint32_t index;
+} gltf_item;
+
+/* Records "accessors[3]: ..." unless something failed before, and returns false. */
+bool gltf_fail(gltf *g, gltf_item item, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+gltf_item gltf_root(const gltf *g);
+uint32_t gltf_count(gltf *g, const char *collection);
+gltf_item gltf_element(gltf *g, const char *collection, uint32_t index);
+
+bool gltf_has(gltf_item item, const char *key);
+void gltf_require(gltf *g, gltf_item item, const char *key);
+gltf_item gltf_object(gltf *g, gltf_item item, const char *key);
+const json_t *gltf_array(gltf *g, gltf_item item, const char *key);
+const char *gltf_string(gltf *g, gltf_item item, const char *key); /* "" when absent. */
+bool gltf_flag(gltf *g, gltf_item item, const char *key);
+double gltf_number(gltf *g, gltf_item item, const char *key, double fallback);
+uint64_t gltf_unsigned(gltf *g, gltf_item item, const char *key, uint64_t fallback);
+/* Leaves `out` alone when the key is absent. */
+void gltf_numbers(gltf *g, gltf_item item, const char *key, double *out, size_t count);
+
+/* The element of `collection` whose index is `value`, or the value of `key`. */
+gltf_item gltf_resolve(gltf *g, gltf_item item, const json_t *value, const char *collection);
+gltf_item gltf_follow(gltf *g, gltf_item item, const char *key, const char *collection);
+
+/* files.c: the container and its buffers. */
+
+bool gltf_open(gltf *g);
+void gltf_close(gltf *g);
+byte_span gltf_buffer_bytes(gltf *g, gltf_item buffer);
+
+/* accessors.c */
+
+/* An accessor whose every byte is known to lie within its buffers. */
+typedef struct gltf_accessor {
+    gltf_item item;
+    uint32_t count;
+    uint32_t components;
+    uint32_t component_type;
+    bool normalised;
+    const uint8_t *elements; /* Null: all zero. */
+    size_t stride;
+    struct {
+        uint32_t count;
+        uint32_t index_size;
+        const uint8_t *indices;
+        const uint8_t *elements;
+    } sparse;
+} gltf_accessor;
+
+/* The accessor that `key` names, of SCALAR to VEC4 as `components` says; empty when absent. */
+gltf_accessor gltf_open_accessor(gltf *g, gltf_item owner, const char *key, uint32_t components);
+/* `stride` is the distance in bytes from one element of `out` to the next. */
+void gltf_read_floats(gltf *g, const gltf_accessor *accessor, float *out, size_t stride);
+void gltf_read_indices(gltf *g, const gltf_accessor *accessor, uint32_t *out);
+
+/* hierarchy.c */
+
+typedef struct affine {
+    double rows[3][4];
+} affine;
+
+affine affine_product(const affine *outer, const affine *inner);
+affine affine_from_trs(const double translation[3], const double rotation[4],
+                       const double scale[3]);
+
+typedef struct gltf_node {
+    affine world;
+    bool has_parent;
+    bool in_scene;
+} gltf_node;
+
+/* One for each node of the file, for the caller to free. */
+gltf_node *gltf_read_hierarchy(gltf *g);
+
+/* Each of these fills one part of the model. */
+
+void gltf_read_materials(gltf *g);
+void gltf_read_meshes(gltf *g);
+void gltf_read_instances(gltf *g, const gltf_node *nodes);
+void gltf_read_cameras(gltf *g, const gltf_node *nodes);
+
+#endif
