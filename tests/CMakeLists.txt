@@ -3,3 +3,4 @@ pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 
 add_subdirectory(support)
 add_subdirectory(lib)
+add_subdirectory(cli)

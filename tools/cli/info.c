@@ -8,7 +8,7 @@ static bool report(const model *m, bool json)
     const placed total = count_placed(m);
     double min[3];
     double max[3];
-    placed_bounds(m, min, max);
+    model_world_bounds(m, min, max);
 
     const struct {
         const char *name;

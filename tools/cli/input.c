@@ -24,13 +24,3 @@ placed count_placed(const model *m)
     }
     return total;
 }
-
-void placed_bounds(const model *m, double min[3], double max[3])
-{
-    model_world_bounds(m, min, max);
-    for (int axis = 0; axis < 3; axis++) {
-        if (min[axis] > max[axis]) {
-            min[axis] = max[axis] = 0;
-        }
-    }
-}

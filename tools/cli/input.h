@@ -15,7 +15,4 @@ typedef struct placed {
 /* Over all instances, at the finest LOD. */
 placed count_placed(const model *m);
 
-/* The world bounds, which are all zero if no triangle is placed. */
-void placed_bounds(const model *m, double min[3], double max[3]);
-
 #endif

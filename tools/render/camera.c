@@ -1,7 +1,5 @@
 #include "render/camera.h"
 
-#include "cli/input.h"
-
 #include <cglm/cglm.h>
 #include <string.h>
 
@@ -14,7 +12,7 @@ ball ball_around(const model *m)
 {
     double min[3];
     double max[3];
-    placed_bounds(m, min, max);
+    model_world_bounds(m, min, max);
     const double radius = distance_between(min, max) / 2;
     return (ball){.centre = {(min[0] + max[0]) / 2, (min[1] + max[1]) / 2, (min[2] + max[2]) / 2},
                   .radius = radius > 0 ? radius : 1};

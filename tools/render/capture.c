@@ -19,7 +19,7 @@ bool capture_record(VkCommandBuffer cmd, const renderer *r, const model_camera *
     if (paths->depth) {
         TRY(wn_cmd_read_depth(cmd, r->target, &out->depth));
     }
-    if (paths->drawn && r->view && r->model->instance_count > 0) {
+    if (paths->drawn && r->view) {
         wn_context *context = wn_device_get_handles(r->device)->context;
         TRY(wn_cmd_read_back(cmd, context, wn_view_list(r->view), &out->list));
     }

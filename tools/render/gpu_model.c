@@ -8,8 +8,7 @@
 static bool upload(VkCommandBuffer cmd, wn_context *context, wn_buffer_usage buffer_usage,
                    const void *data, size_t size, wn_buffer **out)
 {
-    /* An empty model still has buffers to bind. */
-    const wn_buffer_desc desc = {.size = size > 0 ? size : 4, .usage = buffer_usage};
+    const wn_buffer_desc desc = {.size = size, .usage = buffer_usage};
     TRY(wn_buffer_create(context, &desc, out));
     return wn_cmd_upload(cmd, *out, 0, data, size) == WN_OK;
 }
@@ -76,8 +75,8 @@ static bool add_instances(wn_scene *scene, const model *m, const wn_mesh_id *mes
 
 static bool fill_scene(const gpu_model *g, const model *m)
 {
-    wn_part *parts = calloc((size_t)m->part_count + 1, sizeof *parts);
-    wn_mesh_id *mesh_ids = calloc((size_t)m->mesh_count + 1, sizeof *mesh_ids);
+    wn_part *parts = calloc(m->part_count, sizeof *parts);
+    wn_mesh_id *mesh_ids = calloc(m->mesh_count, sizeof *mesh_ids);
     const bool filled = parts && mesh_ids ? add_meshes(g, m, parts, mesh_ids) &&
                                                 add_instances(g->scene, m, mesh_ids)
                                           : complain("out of memory for %u meshes", m->mesh_count);

@@ -1,9 +1,9 @@
 // A clear afternoon, in linear colour with +Y up.
 
 const vec3 TO_SUN = normalize(vec3(-0.45, 0.66, 0.60));
-const vec3 SUNLIGHT = vec3(1.00, 0.89, 0.72) * 1.15;
-const vec3 SKYLIGHT = vec3(0.36, 0.45, 0.60);
-const vec3 GROUNDLIGHT = vec3(0.22, 0.19, 0.16);
+const vec3 SUNLIGHT = vec3(1.00, 0.88, 0.70);
+const vec3 SKYLIGHT = vec3(0.31, 0.39, 0.53);
+const vec3 GROUNDLIGHT = vec3(0.17, 0.15, 0.13);
 
 const vec3 ZENITH = vec3(0.13, 0.31, 0.70);
 const vec3 HORIZON = vec3(0.70, 0.78, 0.86);

@@ -1,0 +1,21 @@
+pkg_check_modules(cli_test_libraries REQUIRED IMPORTED_TARGET jansson libpng)
+
+add_library(winnow_cli_harness STATIC files.c program.c quads.c)
+winnow_strict_warnings(winnow_cli_harness)
+target_compile_definitions(winnow_cli_harness PUBLIC
+  _XOPEN_SOURCE=700
+  WINNOW_PROGRAM="$<TARGET_FILE:winnow_cli>"
+  WINNOW_CASES="${PROJECT_SOURCE_DIR}/tests/cases")
+target_link_libraries(winnow_cli_harness PUBLIC PkgConfig::cmocka PkgConfig::cli_test_libraries m)
+
+foreach(name cases failures models pictures reports)
+  add_executable(test_cli_${name} test_${name}.c)
+  winnow_strict_warnings(test_cli_${name})
+  target_link_libraries(test_cli_${name} PRIVATE winnow_cli_harness)
+  add_dependencies(test_cli_${name} winnow_cli)
+  add_test(NAME cli.${name} COMMAND test_cli_${name})
+  # From version 1.4, the validation layer sees shaders' hazards only when asked.
+  set_tests_properties(cli.${name} PROPERTIES
+    ENVIRONMENT VK_LAYER_SYNCVAL_SHADER_ACCESSES_HEURISTIC=1
+    SKIP_RETURN_CODE 77)
+endforeach()

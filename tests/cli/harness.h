@@ -1,0 +1,97 @@
+/* For tests that run the winnow program as a user would. A helper that fails, fails the test. */
+#ifndef WINNOW_TESTS_CLI_HARNESS_H
+#define WINNOW_TESTS_CLI_HARNESS_H
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+#include <jansson.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* ---- The program ---- */
+
+#define ARGUMENTS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+typedef struct run {
+    int status; /* The exit code, or 128 plus the signal that ended it. */
+    char out[8192];
+    char err[8192];
+} run;
+
+/* With `file_size_limit` not 0, a write past that many bytes of a file fails, as on a full disk. */
+run run_limited(const char *const *arguments, size_t file_size_limit);
+#define WINNOW(...) run_limited(ARGUMENTS(__VA_ARGS__), 0)
+
+void assert_succeeded(const run *r);
+
+/* Nothing on stdout, and one line from the program on stderr, with `cause` in it. */
+void assert_refused(const run *r, int status, const char *cause);
+
+/* What `winnow render --json` reports. */
+typedef struct counts {
+    json_int_t instances, instances_drawn, triangles, triangles_drawn, commands, dropped;
+} counts;
+
+/* Renders under validation, and requires success. */
+counts render(const char *const *arguments);
+#define RENDER(...) render(ARGUMENTS(__VA_ARGS__))
+
+/* Renders with LOD off at each cull level, leaving LEVEL.pfm and LEVEL.txt, and requires something
+ * drawn and the same depth bit for bit. Gives the counts of the last level. */
+counts assert_culling_keeps_depth(const char *const *arguments);
+
+/* ---- Files ---- */
+
+/* Set-up and tear-down: the test runs in an empty folder of its own. */
+int enter_scratch_folder(void **state);
+int leave_scratch_folder(void **state);
+#define SCRATCH_TEST(test)                                                                         \
+    cmocka_unit_test_setup_teardown(test, enter_scratch_folder, leave_scratch_folder)
+
+size_t count_files(void);
+
+/* Followed by a NUL that `size`, which may be NULL, does not count. The caller frees it. */
+char *read_file(const char *path, size_t *size);
+void write_file(const char *path, const void *data, size_t size);
+void assert_file_holds(const char *path, const char *text);
+bool files_equal(const char *a, const char *b);
+
+typedef struct rgb {
+    uint8_t r, g, b;
+} rgb;
+
+/* Both have the top row first, and the caller frees `at`. */
+typedef struct picture {
+    uint32_t width, height;
+    rgb *at;
+} picture;
+
+typedef struct depth_map {
+    uint32_t width, height;
+    float *at;
+} depth_map;
+
+picture read_png(const char *path);
+depth_map read_pfm(const char *path);
+
+/* ---- Scenes ---- */
+
+/* A square from -1 to 1 that faces +Z: red, or green if double-sided. */
+typedef struct quad {
+    const char *name;
+    double position[3];
+    bool double_sided;
+    bool turned_away;
+    bool mirrored;
+} quad;
+
+/* Writes quads.gltf, with three cameras: perspective, infinite perspective and orthographic. They
+ * look from the origin down -Z, and at distance 10 all see from -10 to 10 vertically. */
+void write_quads(const quad *quads, size_t count);
+
+#endif

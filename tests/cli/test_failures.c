@@ -1,0 +1,156 @@
+/* Bad options, bad files and failed writes: the exit code, one line, and no harm done. */
+#include "harness.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+typedef struct refusal {
+    const char *arguments[8];
+    const char *cause;
+} refusal;
+
+static void assert_all_refused(const refusal *rows, size_t count, int status)
+{
+    for (size_t i = 0; i < count; i++) {
+        const run r = run_limited(rows[i].arguments, 0);
+        assert_refused(&r, status, rows[i].cause);
+    }
+}
+
+static void write_one_quad(void)
+{
+    write_quads(&(quad){.name = "quad", .position = {0, 0, -10}}, 1);
+}
+
+static void wrong_usage_exits_with_2(void **state)
+{
+    (void)state;
+    static const refusal rows[] = {
+        {{NULL}, "a command is needed"},
+        {{"paint"}, "unknown command 'paint'"},
+        {{"info"}, "needs an INPUT"},
+        {{"info", "city", "forest"}, "one INPUT"},
+        {{"info", "city", "--size", "8x8"}, "unknown option '--size'"},
+        {{"info", "city", "--json=yes"}, "--json takes no value"},
+        {{"render", "city", "-o"}, "-o needs a value"},
+        {{"render", "city", "-o", ""}, "-o must be a path"},
+        {{"render", "city", "--size", "640"}, "--size must be"},
+        {{"render", "city", "--size", "0x480"}, "'0x480'"},
+        {{"render", "city", "--size", "8x4294967296"}, "--size must be"},
+        {{"render", "city", "--cull", "everything"}, "none or frustum"},
+        {{"render", "city", "--frames", "0"}, "--frames must be"},
+        {{"render", "city", "--camera", "-1"}, "--camera must be"},
+        {{"render", "city", "--msaa", "3"}, "--msaa must be"},
+        {{"render", "city", "--fov", "180"}, "--fov must be"},
+        {{"render", "city", "--lod-error", "-1"}, "--lod-error must be"},
+        {{"render", "city", "--lod-error", "nan"}, "--lod-error must be"},
+        {{"render", "city", "--min-pixels", "2px"}, "--min-pixels must be"},
+        {{"render", "city", "--eye", "1,2"}, "--eye must be three numbers"},
+        {{"render", "city", "--eye", "1,2,inf"}, "--eye must be three numbers"},
+        {{"render", "city", "--target", "1,2,3"}, "--target needs --eye"},
+        {{"render", "city", "--eye", "1,2,3", "--target", "1,2,3"}, "must differ"},
+        {{"render", "city", "--eye", "1,2,3", "--camera", "0"}, "--camera cannot be combined"},
+        {{"render", "city", "--cull", "none", "--min-pixels", "1"}, "rejects nothing"},
+    };
+    assert_all_refused(rows, COUNT_OF(rows), 2);
+}
+
+static void failures_exit_with_1(void **state)
+{
+    (void)state;
+    write_one_quad();
+    write_file("cut.gltf", "{\"asset\": {", 11);
+    static const refusal rows[] = {
+        {{"info", "absent.glb", "--json"}, "absent.glb"},
+        {{"info", "--", "--absent.glb"}, "--absent.glb"},
+        {{"info", "two\nlines.glb"}, "lines.glb"},
+        {{"render", "cut.gltf", "--json"}, "cut.gltf"},
+        {{"render", "quads.gltf", "--camera", "3"}, "has 3 cameras"},
+        {{"render", "quads.gltf", "--camera", "2", "--fov", "40"}, "orthographic"},
+        {{"render", "quads.gltf", "--eye", "0,0,-10"}, "needs a --target"},
+        {{"render", "quads.gltf", "--validate", "--device", "99"}, "(99)"},
+        {{"render", "quads.gltf", "--validate", "--size", "1000000x8"}, "1000000x8"},
+        {{"render", "quads.gltf", "--validate", "--msaa", "64"}, "64 samples"},
+        {{"render", "quads.gltf", "--validate", "--size=8x8", "-o", "absent/out.png"},
+         "cannot write absent/out.png: No such file"},
+        {{"render", "quads.gltf", "--validate", "--size=8x8", "--drawn", "."}, "Is a directory"},
+    };
+    assert_all_refused(rows, COUNT_OF(rows), 1);
+}
+
+static run render_with(const char *variable, const char *value)
+{
+    write_one_quad();
+    const char *old = getenv(variable);
+    char *saved = old ? strdup(old) : NULL;
+    assert_int_equal(setenv(variable, value, 1), 0);
+    const run r = WINNOW("render", "quads.gltf", "--size", "8x8", "--validate", "--json");
+    assert_int_equal(saved ? setenv(variable, saved, 1) : unsetenv(variable), 0);
+    free(saved);
+    return r;
+}
+
+static void a_missing_driver_or_layer_is_named(void **state)
+{
+    (void)state;
+    const run no_driver = render_with("VK_DRIVER_FILES", "absent.json");
+    assert_refused(&no_driver, 1, "driver");
+    const run no_layer = render_with("VK_LAYER_PATH", "absent");
+    assert_refused(&no_layer, 1, "VK_LAYER_KHRONOS_validation");
+}
+
+/* The layer's advice on best practice is a harmless way to make it speak. */
+static void a_validation_message_fails_the_command(void **state)
+{
+    (void)state;
+    const run r =
+        render_with("VK_LAYER_ENABLES", "VK_VALIDATION_FEATURE_ENABLE_BEST_PRACTICES_EXT");
+    assert_int_equal(r.status, 1);
+    assert_non_null(strstr(r.err, "winnow: warning: "));
+    assert_string_equal(r.out, "");
+}
+
+static void a_full_disk_leaves_the_old_file_whole(void **state)
+{
+    (void)state;
+    const char *const outputs[] = {"-o", "--depth"};
+    for (size_t i = 0; i < COUNT_OF(outputs); i++) {
+        write_file("kept", "old", 3);
+        const run r = run_limited(
+            ARGUMENTS("render", "city:500", "--validate", "--size", "320x180", outputs[i], "kept"),
+            4096);
+        assert_refused(&r, 1, "cannot write kept: File too large");
+        assert_file_holds("kept", "old");
+        assert_int_equal(count_files(), 1);
+    }
+}
+
+static void replacing_a_file_keeps_its_mode_and_links(void **state)
+{
+    (void)state;
+    write_one_quad();
+    write_file("nodes", "old", 3);
+    assert_int_equal(chmod("nodes", 0640), 0);
+    assert_int_equal(symlink("nodes", "link"), 0);
+    RENDER("quads.gltf", "--size", "8x8", "--drawn", "link");
+
+    assert_file_holds("nodes", "quad\n");
+    struct stat info;
+    assert_int_equal(stat("nodes", &info), 0);
+    assert_int_equal(info.st_mode & 0777, 0640);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        SCRATCH_TEST(wrong_usage_exits_with_2),
+        SCRATCH_TEST(failures_exit_with_1),
+        SCRATCH_TEST(a_missing_driver_or_layer_is_named),
+        SCRATCH_TEST(a_validation_message_fails_the_command),
+        SCRATCH_TEST(a_full_disk_leaves_the_old_file_whole),
+        SCRATCH_TEST(replacing_a_file_keeps_its_mode_and_links),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
