@@ -1,0 +1,28 @@
+/* A benchmark case, and what running one yields. */
+#ifndef WINNOW_BENCH_CASE_H
+#define WINNOW_BENCH_CASE_H
+
+#include "cli/gpu.h"
+
+typedef struct bench_result {
+    uint32_t instances, drawn, commands;
+    double gpu_us, cpu_us;
+    double baseline_us;
+    double cull_us, group_us; /* From a separate view that times its passes. */
+} bench_result;
+
+typedef struct bench_case bench_case;
+typedef bool case_runner(const gpu *g, const bench_case *spec, uint32_t frames, bench_result *out);
+
+struct bench_case {
+    const char *name;
+    const char *description;
+    case_runner *run;
+    uint32_t instances;
+    uint32_t meshes;
+    bool no_far_plane;
+};
+
+case_runner run_cloud;
+
+#endif

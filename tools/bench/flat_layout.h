@@ -1,0 +1,64 @@
+/* What the flat baseline reads and writes. Read as both C and GLSL. */
+#ifndef WINNOW_BENCH_FLAT_LAYOUT_H
+#define WINNOW_BENCH_FLAT_LAYOUT_H
+
+#include "winnow/layout.h"
+
+#define FLAT_WORKGROUP 128U
+
+WN_STRUCT(FlatInstance)
+{
+    WN_VEC3(position);
+    float scale;
+    wn_vec4 rotation;
+    wn_uint mesh;
+    wn_uint unused[3];
+};
+
+WN_STRUCT(FlatLod)
+{
+    float error;
+    wn_uint index_count;
+    wn_uint first_index;
+    wn_int base_vertex;
+};
+
+WN_STRUCT(FlatMesh)
+{
+    WN_VEC3(centre);
+    float radius;
+    wn_uint lod_count;
+    wn_uint unused[3];
+    FlatLod lods[8];
+};
+
+/* The instance, then a VkDrawIndexedIndirectCommand. */
+WN_STRUCT(FlatCommand)
+{
+    wn_uint instance;
+    wn_uint index_count;
+    wn_uint instance_count;
+    wn_uint first_index;
+    wn_int base_vertex;
+    wn_uint first_instance;
+};
+
+WN_ARRAY(FlatInstances, FlatInstance, 16)
+WN_ARRAY(FlatMeshes, FlatMesh, 16)
+WN_ARRAY(FlatCommands, FlatCommand, 8)
+
+WN_STRUCT(FlatPush)
+{
+    wn_vec4 view[3]; /* Rows, with +Z forward. */
+    wn_vec4 sides;   /* The right plane's normal in x and z, and the top one's in y and z. */
+    WN_POINTER(FlatInstances) instances;
+    WN_POINTER(FlatMeshes) meshes;
+    WN_POINTER(FlatCommands) commands;
+    WN_POINTER(WnWords) count;
+    float z_near;
+    float z_far;
+    float pixel; /* Its height at unit distance. */
+    wn_uint instance_count;
+};
+
+#endif

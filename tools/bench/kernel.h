@@ -1,0 +1,25 @@
+/* A compute pipeline in plain Vulkan, for the work that the benchmark does without Winnow. */
+#ifndef WINNOW_BENCH_KERNEL_H
+#define WINNOW_BENCH_KERNEL_H
+
+#include "cli/gpu.h"
+
+typedef struct kernel {
+    VkDevice device;
+    VkPipelineLayout layout;
+    VkPipeline pipeline;
+    uint32_t push_size;
+} kernel;
+
+/* `out` is to be destroyed even after a failure. */
+bool kernel_create(VkDevice device, const uint32_t *code, size_t code_size, uint32_t push_size,
+                   kernel *out);
+void kernel_destroy(const kernel *k);
+
+/* Spreads the workgroups over two axes if one cannot hold them, so a few extra may run. */
+void kernel_dispatch(VkCommandBuffer cmd, const kernel *k, const void *push, uint32_t workgroups);
+
+/* Makes the writes of some stages visible to others. */
+void memory_barrier(VkCommandBuffer cmd, VkPipelineStageFlags from, VkPipelineStageFlags to);
+
+#endif

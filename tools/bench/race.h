@@ -1,0 +1,24 @@
+/* Times several ways of doing one job, side by side, by the method of docs/performance.md. */
+#ifndef WINNOW_BENCH_RACE_H
+#define WINNOW_BENCH_RACE_H
+
+#include "cli/gpu.h"
+
+typedef struct contender {
+    /* Records one frame's work. */
+    bool (*record)(VkCommandBuffer cmd, void *user);
+    void *user;
+
+    /* The results: medians over the frames. */
+    double gpu_us;
+    double cpu_us; /* Spent in `record`. */
+} contender;
+
+/* Warms the GPU up, then runs every contender once a frame, each on a cold cache. Returns with the
+ * GPU idle. */
+bool race(const gpu *g, uint32_t frames, contender *contenders, uint32_t count);
+
+/* Sorts the values. */
+double median(double *values, uint32_t count);
+
+#endif
