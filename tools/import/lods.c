@@ -201,8 +201,9 @@ static void add_levels(builder *b, surface *s, model_mesh *mesh, size_t corner_c
         fmin(0.5, pow(3.0 * FEWEST_TRIANGLES / (double)corner_count, 1.0 / (WN_MAX_LODS - 1)));
     float error = 0;
 
-    while (!b->failed && mesh->lod_count < WN_MAX_LODS && s->corner_count > 0) {
+    while (!b->failed && mesh->lod_count < WN_MAX_LODS) {
         double target = fmax((double)corner_count / 3 * share, FEWEST_TRIANGLES);
+        size_t target_corners = 3 * (size_t)target;
         float step = 0;
         s->corner_count =
             meshopt_simplify(s->corners, s->corners, s->corner_count, positions, s->point_count,
