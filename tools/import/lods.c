@@ -205,9 +205,11 @@ static void add_levels(builder *b, surface *s, model_mesh *mesh, size_t corner_c
         double target = fmax((double)corner_count / 3 * share, FEWEST_TRIANGLES);
         size_t target_corners = 3 * (size_t)target;
         float step = 0;
-        s->corner_count =
-            meshopt_simplify(s->corners, s->corners, s->corner_count, positions, s->point_count,
-                             sizeof(point), (size_t)target * 3, LARGEST_RELATIVE_ERROR, 0, &step);
+        if (target_corners < s->corner_count) {
+            s->corner_count =
+                meshopt_simplify(s->corners, s->corners, s->corner_count, positions, s->point_count,
+                                 sizeof(point), target_corners, LARGEST_RELATIVE_ERROR, 0, &step);
+        }
         if (s->corner_count == 0 ||
             (double)s->corner_count > (double)corner_count * WORTHWHILE_SHARE) {
             return;
