@@ -5,6 +5,8 @@
 #include "import/scenes/layout.h"
 #include "import/scenes/scenes.h"
 
+#include <stdlib.h>
+
 static const float LOT_DEPTH = 18;
 static const vec3s UNSCALED = {{1, 1, 1}};
 
@@ -92,8 +94,9 @@ static void lay_traffic(layout *l, const city_kit *kit)
 
 static void lay_block(layout *l, const city_kit *kit)
 {
-    /* The camera looks across the first block, so that one is open. */
-    bool park = (l->tile_x == 0 && l->tile_z == 0) || random_chance(&l->random, 0.05F);
+    /* The blocks around the camera are always built up, to hide what lies behind them. */
+    bool central = abs(l->tile_x) <= 1 && abs(l->tile_z) <= 1;
+    bool park = !central && random_chance(&l->random, 0.05F);
     l->turns = 0;
     layout_place(l, park ? kit->park : kit->block, xyz(0, 0, 0), 0, UNSCALED);
     if (!park && random_chance(&l->random, 0.45F)) {
@@ -118,7 +121,7 @@ void generate_city(builder *b, uint32_t instance_count)
     add_street_meshes(&s, &kit);
     sketch_free(&s);
 
-    add_camera(b, xyz(46.5F, 2.4F, -12), xyz(49, 13, -100), 58);
+    add_camera(b, xyz(45.5F, 2.6F, 39), xyz(57, 15, -33), 60);
     for (layout l = layout_begin(b, instance_count, 2 * STREET_CENTRE); !layout_is_full(&l);
          layout_next_tile(&l)) {
         lay_block(&l, &kit);

@@ -59,7 +59,9 @@ static void draw_balcony(sketch *s, const design *d, float x, float y, float z)
     s->material = d->common.trim;
     sketch_box(s, xyz(x - 1.1F, y - 0.18F, z), xyz(x + 1.1F, y, z + 0.7F));
     s->material = d->common.roof;
-    sketch_box(s, xyz(x - 1.05F, y + 0.85F, z), xyz(x + 1.05F, y + 0.9F, z + 0.66F));
+    sketch_box(s, xyz(x - 1.05F, y + 0.85F, z + 0.6F), xyz(x + 1.05F, y + 0.9F, z + 0.66F));
+    sketch_box(s, xyz(x - 1.05F, y + 0.85F, z), xyz(x - 1, y + 0.9F, z + 0.6F));
+    sketch_box(s, xyz(x + 1, y + 0.85F, z), xyz(x + 1.05F, y + 0.9F, z + 0.6F));
     for (int bar = -4; bar <= 4; bar++) {
         float left = x + 0.25F * (float)bar - 0.03F;
         sketch_panel(s, left, y, left + 0.06F, y + 0.85F, z + 0.64F);

@@ -6,9 +6,10 @@ static const float ROCK_RADIUS = 0.6F;
 
 static void add_rocks(builder *b, uint32_t mesh_count)
 {
-    /* The benchmark fixes the errors, and the tessellation follows them. */
-    static const uint32_t frequencies[WN_MAX_LODS] = {16, 12, 9, 6, 4, 3, 2, 1};
-    const blob rock = {.radii = xyz(ROCK_RADIUS, ROCK_RADIUS, ROCK_RADIUS), .dent = 0.2F};
+    /* The errors are the benchmark's, not measured; the tessellation follows them roughly. */
+    static const uint32_t frequencies[WN_MAX_LODS] = {12, 10, 8, 6, 4, 3, 2, 1};
+    const blob rock = {
+        .radii = xyz(ROCK_RADIUS, ROCK_RADIUS, ROCK_RADIUS), .dent = 0.25F, .faceted = true};
 
     sketch s = {.out = b};
     s.material = sketch_add_colour(&s, 0xB39C84);

@@ -139,7 +139,7 @@ static void lay_tile(layout *l, const forest *f)
 void generate_forest(builder *b, uint32_t instance_count)
 {
     forest f = add_forest_meshes(b);
-    add_camera(b, xyz(-36, 3.5F, 42), xyz(-5, 9, -60), 50);
+    add_camera(b, xyz(-52, 34, 66), xyz(10, 8, -60), 50);
     for (layout l = layout_begin(b, instance_count, TILE_SIZE); !layout_is_full(&l);
          layout_next_tile(&l)) {
         lay_tile(&l, &f);

@@ -12,21 +12,18 @@ typedef struct cell {
 
 typedef struct grid {
     cell *cells;
-    size_t size[3], stride[3], count;
+    size_t stride[3], count;
     vec3s origin;
     float cell_size;
 } grid;
 
-static size_t coordinate(const grid *g, size_t index, int axis)
-{
-    return index / g->stride[axis] % g->size[axis];
-}
-
 static vec3s grid_point(const grid *g, size_t index)
 {
     vec3s point = g->origin;
-    for (int axis = 0; axis < 3; axis++) {
-        point.raw[axis] += g->cell_size * (float)coordinate(g, index, axis);
+    for (int axis = 2; axis >= 0; axis--) {
+        size_t steps = index / g->stride[axis];
+        point.raw[axis] += g->cell_size * (float)steps;
+        index -= steps * g->stride[axis];
     }
     return point;
 }
@@ -34,17 +31,15 @@ static vec3s grid_point(const grid *g, size_t index)
 /* Far from the surface only the sign matters, and one sample settles it for a stretch of a row. */
 static void sample(grid *g, distance_field *field)
 {
-    for (size_t row = 0; row < g->count; row += g->size[0]) {
-        float distance = 0;
-        float settled = 0;
-        for (size_t index = row; index < row + g->size[0]; index++) {
-            settled -= g->cell_size;
-            if (settled < 2 * g->cell_size) {
-                distance = field(grid_point(g, index));
-                settled = fabsf(distance) / 2;
-            }
-            g->cells[index].distance = distance;
+    float distance = 0;
+    float settled = 0;
+    for (size_t index = 0; index < g->count; index++) {
+        settled -= g->cell_size;
+        if (settled < 2 * g->cell_size || index % g->stride[1] == 0) {
+            distance = field(grid_point(g, index));
+            settled = fabsf(distance) / 2;
         }
+        g->cells[index].distance = distance;
     }
 }
 
@@ -120,9 +115,8 @@ void sketch_isosurface(sketch *s, distance_field *field, vec3s min, vec3s max, f
     /* The empty margin makes it safe to step to a neighbour without a test for each face. */
     grid g = {.origin = glms_vec3_subs(min, 2 * cell_size), .cell_size = cell_size, .count = 1};
     for (int axis = 0; axis < 3; axis++) {
-        g.size[axis] = (size_t)((max.raw[axis] - min.raw[axis]) / cell_size) + 6;
         g.stride[axis] = g.count;
-        g.count *= g.size[axis];
+        g.count *= (size_t)((max.raw[axis] - min.raw[axis]) / cell_size) + 6;
     }
     g.cells = builder_allocate(s->out, g.count, sizeof *g.cells);
     if (!g.cells) {

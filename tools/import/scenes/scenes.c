@@ -9,7 +9,7 @@ static const struct built_in {
     void (*generate)(builder *b, uint32_t instance_count);
     uint32_t default_count;
 } BUILT_INS[] = {
-    {"city", generate_city, 20000},
+    {"city", generate_city, 50000},
     {"forest", generate_forest, 30000},
     {"cloud", generate_cloud, 65536},
     {"statues", generate_statues, 1000},

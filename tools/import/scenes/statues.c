@@ -67,7 +67,7 @@ static float torch_and_wreath(vec3s p)
 /* Feathers fan out from a bone that rises from the shoulder blade. */
 static float wings(vec3s p)
 {
-    enum { FEATHERS = 10 };
+    enum { FEATHERS = 15 };
     p.x = fabsf(p.x);
     vec3s root = xyz(0.09F, 1.62F, -0.12F);
     vec3s wrist = xyz(0.46F, 2.15F, -0.3F);
@@ -76,8 +76,8 @@ static float wings(vec3s p)
         float t = (float)i / (FEATHERS - 1);
         vec3s tip = xyz(0.22F + t * (1.45F - 0.75F * t), 1.15F + t * (0.45F + 0.95F * t),
                         -0.28F - 0.17F * t);
-        float feather = limb(p, glms_vec3_lerp(root, wrist, t), 0.052F, tip, 0.028F);
-        distance = blend(distance, feather, 0.03F);
+        float feather = limb(p, glms_vec3_lerp(root, wrist, t), 0.04F, tip, 0.034F);
+        distance = blend(distance, feather, 0.015F);
     }
     return distance;
 }
@@ -123,7 +123,7 @@ void generate_statues(builder *b, uint32_t instance_count)
     const uint32_t finishes[] = {statue, statue, statue, statue, bronze, bronze, gilded};
     sketch_free(&s);
 
-    add_camera(b, xyz(2.1F, 3.4F, 4.6F), xyz(-0.6F, 2.3F, -3), 50);
+    add_camera(b, xyz(2.3F, 3.9F, 4.9F), xyz(-0.2F, 1.9F, -1), 52);
     layout l = layout_begin(b, instance_count, SPACING);
     layout_place(&l, statue, xyz(0, 0, 0), 0, xyz(1, 1, 1));
     float reach = SPACING * (sqrtf((float)instance_count) / 2 + 2);
