@@ -9,7 +9,7 @@ void main()
         WnAddition addition = push.additions.at[i];
         uint slot = push.first_slot + i;
         uint index = addition.tag.entry & WN_ENTRY_INDEX_MASK;
-        push.instances.details.at[index] = WnDetail(slot, addition.user);
+        wn_store_detail(push.instances.details, index, WnDetail(slot, addition.user));
         place(slot, addition.tag, addition.transform, addition.bias);
     }
 }

@@ -10,10 +10,11 @@ layout(push_constant) uniform Push { WnOrderPush push; };
 void main()
 {
     FOR_EACH_ITEM(slot, push.count) {
-        uint old_slot = push.items.at[slot].value;
-        WnTag tag = push.instances.tags.at[old_slot];
+        uint old_slot = wn_load_item(push.items, slot).value;
+        WnTag tag = wn_load_tag(push.instances.tags, old_slot);
         push.ordered_spheres.at[slot] = push.instances.spheres.at[old_slot];
-        push.ordered_tags.at[slot] = tag;
-        push.instances.details.at[tag.entry & WN_ENTRY_INDEX_MASK].slot = slot;
+        wn_store_tag(push.ordered_tags, slot, tag);
+        uint index = tag.entry & WN_ENTRY_INDEX_MASK;
+        wn_store_detail(push.instances.details, index, WnDetail(slot, wn_load_detail(push.instances.details, index).user));
     }
 }

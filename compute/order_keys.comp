@@ -44,7 +44,7 @@ uvec3 hilbert(uvec3 cell)
 
 uint key_of(uint slot, vec3 low, float cells_per_unit)
 {
-    if ((push.instances.tags.at[slot].traits & WN_TRAIT_LIVE) == 0) {
+    if ((wn_load_tag(push.instances.tags, slot).traits & WN_TRAIT_LIVE) == 0) {
         return push.high_half << (WN_ORDER_HIGH_BITS - 1);
     }
     vec3 cell = (push.instances.spheres.at[slot].xyz - low) * cells_per_unit;
@@ -69,8 +69,8 @@ void main()
     float cells_per_unit = (1 << AXIS_BITS) / max(side, 1e-20);
 
     FOR_EACH_ITEM(i, push.count) {
-        uint slot = push.high_half != 0 ? push.items.at[i].value : i;
-        push.items.at[i] = WnItem(key_of(slot, low, cells_per_unit), slot);
+        uint slot = push.high_half != 0 ? wn_load_item(push.items, i).value : i;
+        wn_store_item(push.items, i, WnItem(key_of(slot, low, cells_per_unit), slot));
         if (i == 0) {
             push.state.at[WN_SORT_ITEM_COUNT] = push.count;
         }

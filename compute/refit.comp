@@ -10,14 +10,14 @@ layout(push_constant) uniform Push { WnRefitPush push; };
 WnNode node_of_slot(uint slot)
 {
     WnNode node = WnNode(vec3(0), 0, vec3(0), 0);
-    uint traits = push.instances.tags.at[slot].traits;
+    uint traits = wn_load_tag(push.instances.tags, slot).traits;
     if ((traits & WN_TRAIT_LIVE) != 0) {
         vec4 sphere = push.instances.spheres.at[slot];
         node = WnNode(sphere.xyz, sphere.w, vec3(sphere.w),
                       1u << (traits >> WN_TRAIT_LAYER_SHIFT & WN_TRAIT_LAYER_MASK));
     }
     if ((traits & WN_TRAIT_SLENDER) != 0) {
-        uint index = push.instances.tags.at[slot].entry & WN_ENTRY_INDEX_MASK;
+        uint index = wn_load_tag(push.instances.tags, slot).entry & WN_ENTRY_INDEX_MASK;
         Box box = transform_box(rows_of(push.instances.transforms.at[index]),
                                 push.instances.bounds.at[traits & WN_TRAIT_MESH_MASK]);
         node.extent = min(node.extent, absolute(box.axes) * vec3(1) + box.error);

@@ -6,8 +6,8 @@
 void main()
 {
     FOR_EACH_ITEM(i, push.count) {
-        uint slot = push.instances.details.at[push.targets.at[i]].slot;
-        push.instances.tags.at[slot] = WnTag(0, 0);
+        uint slot = wn_load_detail(push.instances.details, push.targets.at[i]).slot;
+        wn_store_tag(push.instances.tags, slot, WnTag(0, 0));
         mark_stale(slot);
     }
 }

@@ -1,32 +1,32 @@
 #version 460
-// Divides the items evenly into streams, and tallies their digits.
+// Divides the items evenly into runs, and tallies their digits.
 
 #include "internal/tally.glsl"
 
 layout(push_constant) uniform Push { WnSortPass pass; };
 
-const uint BATCH = 4; // Loads in flight for each lane.
+const uint BATCH = 4; // Loads in flight for each thread.
 
 void main()
 {
     WnSort sort = sort_of(pass);
     WnItems items = source_of(sort, pass);
     uint count = sort.state.at[WN_SORT_ITEM_COUNT];
-    uint share = divide_up(count, pass.workgroups * THREADS) * LANES;
-    WnRun stream = WnRun(min(STREAM * share, count), min((STREAM + 1) * share, count));
+    uint share = divide_up(count, pass.workgroups * THREADS) * THREADS;
+    WnRun run = WnRun(min(gl_WorkGroupID.x * share, count), min((gl_WorkGroupID.x + 1) * share, count));
 
     begin_tally();
     barrier();
-    for (uint first = stream.first + LANE; first < stream.end; first += BATCH * LANES) {
+    for (uint first = run.first + THREAD; first < run.end; first += BATCH * THREADS) {
         uint keys[BATCH];
         [[unroll]] for (uint b = 0; b < BATCH; b++) {
-            keys[b] = items.at[min(first + b * LANES, stream.end - 1)].key;
+            keys[b] = wn_load_item(items, min(first + b * THREADS, run.end - 1)).key;
         }
         [[unroll]] for (uint b = 0; b < BATCH; b++) {
-            if (first + b * LANES < stream.end) {
+            if (first + b * THREADS < run.end) {
                 tally(keys[b], pass);
             }
         }
     }
-    end_tally(sort, pass, stream);
+    end_tally(sort, pass, run);
 }

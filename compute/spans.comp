@@ -17,19 +17,19 @@ void main()
     uint count = sort.state.at[WN_SORT_ITEM_COUNT];
 
     FOR_EACH_ITEM(i, count) {
-        WnItem item = items.at[i];
-        uint previous = items.at[max(i, 1) - 1].key;
+        WnItem item = wn_load_item(items, i);
+        uint previous = wn_load_item(items, max(i, 1) - 1).key;
         if (i < capacity) {
             list.at[i] = item.value;
         }
         if (i == 0 || previous != item.key) {
-            spans.at[item.key].first = i;
+            spans.at[item.key].x = i;
         }
         if (previous != item.key) {
-            spans.at[previous].end = i;
+            spans.at[previous].y = i;
         }
         if (i == count - 1) {
-            spans.at[item.key].end = count;
+            spans.at[item.key].y = count;
         }
     }
 }

@@ -1,7 +1,7 @@
 /* wn_cmd_cull: first all that can fail, then the recording, which cannot.
  *
  * With few enough buckets for one sort pass, a cull is two steps:
- *     cull | scatter + commands
+ *     cull | group
  * and otherwise:
  *     cull | scatter | count | scatter ... | spans | commands
  * Each view is a row of workgroups in the same dispatches. */
@@ -173,6 +173,15 @@ static void record_walk(VkCommandBuffer cmd, const cull *c, WnSortPass pass)
                   c->view_count);
 }
 
+/* After a frame of rendering, a kernel's code is as cold as its data, and a small cull spends a
+ * tenth of its time fetching the second one's. Two idle workgroups do that during the walk. */
+static void rehearse_grouping(VkCommandBuffer cmd, const wn_context *context, WnSortPass pass)
+{
+    pass.flags = WN_SORT_REHEARSAL;
+    pass.workgroups = 1;
+    wn_cmd_kernel(cmd, context, WN_KERNEL_GROUP, &pass, sizeof pass, 2, 1);
+}
+
 static void record(VkCommandBuffer cmd, const cull *c)
 {
     const wn_context *context = c->context;
@@ -183,25 +192,25 @@ static void record(VkCommandBuffer cmd, const cull *c)
     for (uint32_t i = 0; i < rows; i++) {
         range_groups = WN_MAX(range_groups, wn_gpu_range_count(&c->views[i]->table));
     }
-    range_groups = WN_MIN(range_groups, WN_MAX_DISPATCH);
+    const uint32_t readers = pass.workgroups + (c->single_pass ? range_groups : 0);
     for (uint32_t i = 0; i < rows; i++) {
-        write_job(c, i, pass.workgroups + (c->single_pass ? range_groups : 0));
+        write_job(c, i, readers);
     }
 
     /* The walk writes only scratch memory, so it may overlap draws from the last outputs. */
     stamp(cmd, c, WN_STAMP_START);
     record_walk(cmd, c, pass);
+    if (c->single_pass) {
+        rehearse_grouping(cmd, context, pass);
+    }
     wn_cmd_barrier(cmd, context, WN_BARRIER_ACQUIRE);
     stamp(cmd, c, WN_STAMP_CULLED);
 
     if (c->single_pass) {
-        pass.flags = WN_SORT_VALUES_ONLY;
-        wn_cmd_kernel(cmd, context, WN_KERNEL_COMMANDS, &pass, sizeof pass, range_groups, rows);
-        wn_cmd_kernel(cmd, context, WN_KERNEL_SORT_SCATTER, &pass, sizeof pass, pass.workgroups,
-                      rows);
+        wn_cmd_kernel(cmd, context, WN_KERNEL_GROUP, &pass, sizeof pass, readers, rows);
     } else {
         wn_cmd_sort(cmd, context, &pass, c->key_bits, rows, true);
-        wn_cmd_kernel(cmd, context, WN_KERNEL_SPANS, &pass, sizeof pass, pass.workgroups, rows);
+        wn_cmd_kernel(cmd, context, WN_KERNEL_SPANS, &pass, sizeof pass, 2 * pass.workgroups, rows);
         wn_cmd_barrier(cmd, context, WN_BARRIER_INTERNAL);
         wn_cmd_kernel(cmd, context, WN_KERNEL_COMMANDS, &pass, sizeof pass, range_groups, rows);
     }

@@ -1,6 +1,5 @@
 /* Lists every draw that a view could need, and cuts the list into ranges. */
 #include "cull/view.h"
-#include "gpu/kernels.h"
 
 #include <stdlib.h>
 
@@ -22,7 +21,6 @@ static int compare_state(const entry *a, const entry *b)
     ORDER_BY(batch)
     ORDER_BY(facing)
     ORDER_BY(part->indices.buffer)
-    ORDER_BY(part->indices.offset)
     ORDER_BY(part->indices.type)
     return 0;
 }
@@ -98,9 +96,9 @@ static uint32_t stride_of(const entry *e)
 }
 
 /* How many of the `count` entries at `first` make one range. */
-static uint32_t range_length(const wn_context *context, const entry *first, uint32_t count)
+static uint32_t range_length(const entry *first, uint32_t count)
 {
-    const uint32_t longest = WN_MIN(count, WN_DRAWS_PER_INVOCATION * wn_workgroup_size(context));
+    const uint32_t longest = WN_MIN(count, WN_MAX_RANGE_DRAWS);
     uint32_t length = 1;
     while (length < longest && compare_state(first, first + length) == 0) {
         length++;
@@ -114,11 +112,15 @@ static wn_result allocate(const wn_view *view, const entry *entries, uint32_t co
     wn_context *context = view->context;
     wn_span *arrays = table->arrays;
     for (uint32_t i = 0, length; i < count; i += length) {
-        length = range_length(context, &entries[i], count - i);
+        length = range_length(&entries[i], count - i);
         table->range_count++;
         table->batch_count = entries[i].batch + 1;
         arrays[WN_TABLE_COMMANDS].size += (VkDeviceSize)length * stride_of(&entries[i]);
     }
+    WN_CHECK(
+        &context->host, table->range_count <= WN_MAX_RANGES, WN_ERROR_LIMIT,
+        "the view's batches and index buffers make %u ranges, which must not pass WN_MAX_RANGES",
+        table->range_count);
     arrays[WN_TABLE_RANGES].size = wn_gpu_range_count(table) * sizeof(WnRange);
     arrays[WN_TABLE_DRAWS].size = count * sizeof(WnDraw);
     arrays[WN_TABLE_COUNTS].size = wn_gpu_range_count(table) * sizeof(uint32_t);
@@ -157,7 +159,7 @@ static wn_result fill(wn_context *context, const entry *entries, uint32_t count,
     uint32_t offset = 0;
     for (uint32_t i = 0, r = 0; i < count; r++) {
         const entry *first = &entries[i];
-        const uint32_t length = range_length(context, first, count - i);
+        const uint32_t length = range_length(first, count - i);
         const uint32_t size = length * stride_of(first);
         ranges[r] = (WnRange){i, length, offset / 4, first->part->indices.buffer != VK_NULL_HANDLE};
         table->ranges[r] = (wn_range){

@@ -55,13 +55,14 @@ static row mix(const row *a, double weight_a, const row *b, double weight_b)
 }
 
 /* A plane that rounding could turn any way, such as a very distant far plane, rejects nothing. */
-static void set_plane(WnFrustum *frustum, int index, row plane)
+static void add_plane(WnFrustum *frustum, row plane)
 {
     const double length = sqrt(dot(plane.value, plane.value));
     const double error =
         ROUNDING * fmax(plane.magnitude[X], fmax(plane.magnitude[Y], plane.magnitude[Z]));
     const double offset = plane.value[W] + ROUNDING * plane.magnitude[W];
     if (error < length && fabs(offset) < length * FLT_MAX / 4) {
+        const uint32_t index = frustum->plane_count++;
         frustum->planes[index] =
             (wn_vec4){(float)(plane.value[X] / length), (float)(plane.value[Y] / length),
                       (float)(plane.value[Z] / length), (float)(offset / length)};
@@ -69,22 +70,16 @@ static void set_plane(WnFrustum *frustum, int index, row plane)
     }
 }
 
-static void set_planes(WnFrustum *frustum, const wn_camera *camera, const row *clip)
+static void add_planes(WnFrustum *frustum, const wn_camera *camera, const row *clip)
 {
-    for (int i = 0; i < WN_PLANES; i++) {
-        frustum->planes[i] = (wn_vec4){.w = FLT_MAX / 4};
-    }
-    if (camera->ignore_frustum) {
-        return;
-    }
     const double wide = 1 + 2 * SNAPPING / camera->width;
     const double tall = 1 + 2 * SNAPPING / camera->height;
-    set_plane(frustum, 0, mix(&clip[W], wide, &clip[X], 1));
-    set_plane(frustum, 1, mix(&clip[W], wide, &clip[X], -1));
-    set_plane(frustum, 2, mix(&clip[W], tall, &clip[Y], 1));
-    set_plane(frustum, 3, mix(&clip[W], tall, &clip[Y], -1));
-    set_plane(frustum, 4, clip[Z]);
-    set_plane(frustum, 5, mix(&clip[W], 1, &clip[Z], -1));
+    add_plane(frustum, mix(&clip[W], wide, &clip[X], 1));
+    add_plane(frustum, mix(&clip[W], wide, &clip[X], -1));
+    add_plane(frustum, mix(&clip[W], tall, &clip[Y], 1));
+    add_plane(frustum, mix(&clip[W], tall, &clip[Y], -1));
+    add_plane(frustum, clip[Z]);
+    add_plane(frustum, mix(&clip[W], 1, &clip[Z], -1));
 }
 
 /* The point where three planes meet; false if there is none in reach. */
@@ -179,10 +174,12 @@ wn_result wn_frustum_of(const wn_host *host, const wn_camera *camera, bool shado
                "camera->view and camera->projection must not be singular");
     if (camera->lod_error != WN_LOD_FINEST) {
         const double tolerated = camera->lod_error > 0 ? camera->lod_error : 1;
-        frustum.lod_scale = (float)fmin(pixels / tolerated, FLT_MAX);
+        frustum.lod_scale = (float)fmin(tolerated / pixels, FLT_MAX);
     }
     frustum.size_scale = (float)fmin(camera->min_pixels / (2 * pixels), FLT_MAX);
-    set_planes(&frustum, camera, clip);
+    if (!camera->ignore_frustum) {
+        add_planes(&frustum, camera, clip);
+    }
     *out = frustum;
     return WN_OK;
 }

@@ -97,8 +97,8 @@ void wn_transient_trim(wn_context *context, bool everything);
 
 /* ---- Commands ---- */
 
-/* Validation layers cannot see hazards on memory reached by address, so every barrier that Winnow
- * records is one of these few, and all are in barrier.c. */
+/* Validation layers cannot see hazards on memory reached by address, so every barrier on a buffer
+ * is one of these few, and all are in barrier.c. */
 typedef enum wn_barrier {
     WN_BARRIER_ACQUIRE,  /* From anything before, to Winnow's passes and copies. */
     WN_BARRIER_INTERNAL, /* Between Winnow's passes and copies. */

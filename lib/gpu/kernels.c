@@ -28,6 +28,9 @@ static const uint32_t sort_scatter[] =
 static const uint32_t cull[] =
 #include "cull.comp.inc"
 ;
+static const uint32_t group[] =
+#include "group.comp.inc"
+;
 static const uint32_t spans[] =
 #include "spans.comp.inc"
 ;
@@ -49,6 +52,7 @@ static const struct {
     [WN_KERNEL_SORT_COUNT] = {sort_count, sizeof sort_count},
     [WN_KERNEL_SORT_SCATTER] = {sort_scatter, sizeof sort_scatter},
     [WN_KERNEL_CULL] = {cull, sizeof cull},
+    [WN_KERNEL_GROUP] = {group, sizeof group},
     [WN_KERNEL_SPANS] = {spans, sizeof spans},
     [WN_KERNEL_COMMANDS] = {commands, sizeof commands},
 };
@@ -61,7 +65,9 @@ struct wn_kernels {
 uint32_t wn_workgroup_size(const wn_context *context)
 {
     const VkPhysicalDeviceLimits *limits = &context->properties.limits;
-    uint32_t size = WN_MIN(WN_MAX_SUBGROUPS * context->subgroup_size, WN_MAX_WORKGROUP);
+    /* The sort keeps a kilobyte of shared memory for each subgroup. */
+    const uint32_t subgroups = limits->maxComputeSharedMemorySize >= 32 << 10 ? 16 : 8;
+    uint32_t size = WN_MIN(subgroups * context->subgroup_size, subgroups * 32);
     while (size >
            WN_MIN(limits->maxComputeWorkGroupInvocations, limits->maxComputeWorkGroupSize[0])) {
         size /= 2;
@@ -76,9 +82,9 @@ uint32_t wn_workgroups_to_fill(const wn_context *context)
     case VK_PHYSICAL_DEVICE_TYPE_CPU:
         return 16;
     case VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU:
-        return 128;
+        return 64;
     default:
-        return 512;
+        return 256;
     }
 }
 

@@ -15,6 +15,7 @@ typedef enum wn_kernel {
     WN_KERNEL_SORT_COUNT,
     WN_KERNEL_SORT_SCATTER,
     WN_KERNEL_CULL,
+    WN_KERNEL_GROUP,
     WN_KERNEL_SPANS,
     WN_KERNEL_COMMANDS,
     WN_KERNEL_COUNT
@@ -24,7 +25,7 @@ typedef enum wn_kernel {
 wn_result wn_kernels_load(wn_context *context);
 void wn_kernels_destroy(wn_context *context);
 
-/* Invocations in a workgroup of any kernel: a power of two, and at most eight subgroups. */
+/* Invocations in a workgroup of any kernel: a power of two, and at most 16 subgroups. */
 uint32_t wn_workgroup_size(const wn_context *context);
 
 /* Workgroups enough to keep the whole device busy. */

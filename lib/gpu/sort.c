@@ -2,33 +2,33 @@
 
 #include "gpu/kernels.h"
 
+static uint32_t most_digits(const wn_context *context)
+{
+    return WN_MIN(wn_workgroup_size(context), WN_MAX_DIGITS);
+}
+
 uint32_t wn_sort_workgroups(const wn_context *context, uint32_t items)
 {
-    const uint32_t streams = wn_workgroup_size(context) / context->subgroup_size;
-    const uint32_t useful = wn_divide_up(WN_MAX(items, 1), streams * WN_FANOUT);
-    const uint32_t needed = wn_divide_up(items, WN_MAX_WORKGROUP_ITEMS);
+    const uint32_t useful = wn_divide_up(WN_MAX(items, 1), wn_workgroup_size(context));
+    const uint32_t needed = wn_divide_up(useful, WN_MAX_ITEMS_PER_THREAD);
     return WN_MAX(WN_MIN(useful, wn_workgroups_to_fill(context)), needed);
 }
 
 uint32_t wn_sort_pass_count(const wn_context *context, uint32_t key_bits)
 {
-    return wn_divide_up(WN_MAX(key_bits, 1), wn_bits_for(wn_workgroup_size(context)));
+    return wn_divide_up(WN_MAX(key_bits, 1), wn_bits_for(most_digits(context)));
 }
 
 wn_result wn_sorter_create(wn_context *context, uint32_t capacity, bool with_back, wn_sorter *out)
 {
     const VkDeviceSize workgroups = wn_sort_workgroups(context, capacity);
-    const VkDeviceSize streams = workgroups * wn_workgroup_size(context) / context->subgroup_size;
-    const VkDeviceSize row = wn_workgroup_size(context) * sizeof(uint32_t);
     const VkDeviceSize items = capacity * sizeof(WnItem);
 
-    enum { STATE, WORKGROUP_ROWS, STREAM_ROWS, STREAMS, FRONT, BACK, ARRAYS };
+    enum { STATE, RUNS, FRONT, BACK, ARRAYS };
     wn_span arrays[ARRAYS] = {
         [STATE].size =
-            WN_SORT_CLUSTER_ROWS * sizeof(uint32_t) + (workgroups / WN_CLUSTER + 1) * row,
-        [WORKGROUP_ROWS].size = workgroups * row,
-        [STREAM_ROWS].size = streams * row,
-        [STREAMS].size = streams * sizeof(WnRun),
+            (WN_SORT_WORKGROUP_ROWS + workgroups * most_digits(context)) * sizeof(uint32_t),
+        [RUNS].size = workgroups * WN_RUN_COPIES * sizeof(WnRun),
         [FRONT].size = items,
         [BACK].size = with_back ? items : 0,
     };
@@ -37,9 +37,7 @@ wn_result wn_sorter_create(wn_context *context, uint32_t capacity, bool with_bac
     out->has_back = with_back;
     out->state = arrays[STATE];
     out->job = (WnSort){.state = arrays[STATE].address,
-                        .workgroup_rows = arrays[WORKGROUP_ROWS].address,
-                        .stream_rows = arrays[STREAM_ROWS].address,
-                        .streams = arrays[STREAMS].address,
+                        .runs = arrays[RUNS].address,
                         .front = arrays[FRONT].address,
                         .back = arrays[BACK].address,
                         .values = arrays[BACK].address};

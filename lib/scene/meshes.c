@@ -9,6 +9,23 @@ static float rounded_up(double value)
     return nearest < value ? nextafterf(nearest, INFINITY) : nearest;
 }
 
+static uint32_t index_size(const wn_index_binding *indices)
+{
+    return indices->type == VK_INDEX_TYPE_UINT16 ? 2 : 4;
+}
+
+/* Parts anywhere in one buffer then share a binding, and so a range. */
+static wn_part normalised(wn_part part)
+{
+    if (part.indices.buffer) {
+        part.first += (uint32_t)(part.indices.offset / index_size(&part.indices));
+        part.indices.offset = 0;
+    } else {
+        part.indices = (wn_index_binding){0};
+    }
+    return part;
+}
+
 static wn_result check_part(const wn_host *host, const wn_part *part, uint32_t lod, uint32_t index)
 {
 #define REQUIRE(condition, rule)                                                                   \
@@ -20,8 +37,10 @@ static wn_result check_part(const wn_host *host, const wn_part *part, uint32_t l
     if (indices->buffer) {
         REQUIRE(indices->type == VK_INDEX_TYPE_UINT16 || indices->type == VK_INDEX_TYPE_UINT32,
                 "indices.type must be UINT16 or UINT32");
-        REQUIRE(indices->offset % (indices->type == VK_INDEX_TYPE_UINT16 ? 2 : 4) == 0,
+        REQUIRE(indices->offset % index_size(indices) == 0,
                 "indices.offset must be a multiple of the index size");
+        REQUIRE(indices->offset / index_size(indices) <= UINT32_MAX - part->first - part->count,
+                "indices.offset must leave the part within the buffer's first 2^32 indices");
     } else {
         REQUIRE(part->base_vertex == 0, "base_vertex must be 0 without an index buffer");
     }
@@ -107,11 +126,7 @@ wn_result wn_scene_add_mesh(wn_scene *scene, const wn_mesh_desc *desc, wn_mesh_i
     }
     for (uint32_t l = 0; l < desc->lod_count; l++) {
         for (uint32_t p = 0; p < desc->lods[l].part_count; p++) {
-            wn_part part = desc->lods[l].parts[p];
-            if (!part.indices.buffer) {
-                part.indices = (wn_index_binding){0}; /* So that all such parts compare equal. */
-            }
-            scene->parts[scene->part_count++] = part;
+            scene->parts[scene->part_count++] = normalised(desc->lods[l].parts[p]);
         }
         mesh->first_part[l + 1] = scene->part_count;
     }

@@ -24,20 +24,30 @@ bool wn_reorder_is_due(const wn_published *state)
             wasted * disorder->updates >= slots * CULLS_PER_SORT);
 }
 
-wn_result wn_reorder_prepare(wn_context *context, const wn_published *state, wn_reorder *out)
+void wn_reorder_release(wn_reorder *reorder)
 {
-    WN_TRY(wn_tree_create(context, state->instances.capacity, &out->tree));
-    WN_TRY(wn_sorter_create(context, state->slot_count, true, &out->sorter));
-    WnSort job = out->sorter.job;
+    wn_buffer_destroy(reorder->sorter.buffer);
+    wn_buffer_destroy(reorder->tree.buffer);
+    *reorder = (wn_reorder){0};
+}
+
+wn_result wn_reorder_prepare(wn_context *context, const wn_published *state, wn_reorder *reorder)
+{
+    if (reorder->sorter.capacity != state->tree.capacity) {
+        wn_reorder_release(reorder);
+        WN_TRY(wn_tree_create(context, state->tree.capacity, &reorder->tree));
+        WN_TRY(wn_sorter_create(context, state->tree.capacity, true, &reorder->sorter));
+    }
+    WnSort job = reorder->sorter.job;
     job.readers = wn_sort_workgroups(context, state->slot_count);
     wn_transient parameters;
     WN_TRY(wn_transient_allocate(context, WN_MEMORY_PARAMETERS, sizeof job, &parameters));
     memcpy(parameters.mapped, &job, sizeof job);
-    out->job = parameters.span;
+    reorder->job = parameters.span;
     return WN_OK;
 }
 
-void wn_cmd_reorder(VkCommandBuffer cmd, wn_context *context, const wn_reorder *reorder,
+void wn_cmd_reorder(VkCommandBuffer cmd, wn_context *context, wn_reorder *reorder,
                     wn_published *state)
 {
     const WnSort *job = &reorder->sorter.job;
@@ -67,9 +77,12 @@ void wn_cmd_reorder(VkCommandBuffer cmd, wn_context *context, const wn_reorder *
     wn_cmd_kernel(cmd, context, WN_KERNEL_ORDER_APPLY, &push, sizeof push,
                   wn_workgroups_for(context, push.count), 1);
 
-    wn_buffer_destroy(reorder->sorter.buffer);
-    wn_buffer_destroy(state->tree.buffer);
-    state->tree = reorder->tree;
+    const wn_tree ordered = reorder->tree;
+    reorder->tree = state->tree;
+    state->tree = ordered;
+    if (state->disorder.moves == 0) {
+        wn_reorder_release(reorder);
+    }
     state->slot_count = state->instance_count;
     state->disorder = (wn_disorder){0};
     wn_cmd_refit(cmd, context, state, true);

@@ -37,6 +37,7 @@ void wn_scene_destroy(wn_scene *scene)
     if (!scene) {
         return;
     }
+    wn_reorder_release(&scene->reorder);
     wn_buffer_destroy(scene->header);
     wn_buffer_destroy(scene->published.meshes.buffer);
     wn_buffer_destroy(scene->published.instances.transforms);

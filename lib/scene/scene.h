@@ -61,6 +61,13 @@ typedef struct wn_published {
     wn_disorder disorder;
 } wn_published;
 
+/* What sorting the slots needs. A scene keeps it only if its instances move. */
+typedef struct wn_reorder {
+    wn_sorter sorter;
+    wn_span job;
+    wn_tree tree;
+} wn_reorder;
+
 struct wn_scene {
     wn_context *context;
     wn_buffer *header; /* A WnScene. */
@@ -79,6 +86,7 @@ struct wn_scene {
     uint32_t index_count, free_count;
 
     wn_edits edits;
+    wn_reorder reorder;
     wn_published published;
 };
 
@@ -105,18 +113,12 @@ void wn_finish_edits(wn_scene *scene);
 
 /* ---- reorder.c ---- */
 
-/* What sorting the slots needs, allocated before anything is recorded. */
-typedef struct wn_reorder {
-    wn_sorter sorter;
-    wn_span job;
-    wn_tree tree;
-} wn_reorder;
-
 bool wn_reorder_is_due(const wn_published *state);
-wn_result wn_reorder_prepare(wn_context *context, const wn_published *state, wn_reorder *out);
+wn_result wn_reorder_prepare(wn_context *context, const wn_published *state, wn_reorder *reorder);
+void wn_reorder_release(wn_reorder *reorder);
 
 /* Replaces the state's tree, which must have been refitted. */
-void wn_cmd_reorder(VkCommandBuffer cmd, wn_context *context, const wn_reorder *reorder,
+void wn_cmd_reorder(VkCommandBuffer cmd, wn_context *context, wn_reorder *reorder,
                     wn_published *state);
 
 /* ---- refit.c ---- */

@@ -2,10 +2,9 @@
 #include "gpu/kernels.h"
 #include "scene/scene.h"
 
-enum { MAX_SLOTS = WN_MAX_TRUNKS * WN_SLOTS_PER_TRUNK };
-
 /* Holes are at most an eighth of the slots before an update, and it adds only unused indices. */
-_Static_assert(WN_MAX_INSTANCES / 7 * 8 <= MAX_SLOTS, "the tree holds a full scene and its holes");
+_Static_assert(WN_MAX_INSTANCES / 7 * 8 <= WN_MAX_SLOTS,
+               "the tree holds a full scene and its holes");
 
 typedef struct update {
     wn_published next;
@@ -14,7 +13,8 @@ typedef struct update {
     wn_mesh_tables meshes;
     wn_instance_arrays instances;
     wn_tree tree;
-    wn_reorder reorder;
+
+    bool reorders;
 
     wn_transient mesh_lods, mesh_bounds;
     wn_span additions, moved, moved_to, removed;
@@ -56,14 +56,14 @@ static wn_result prepare_growth(const wn_scene *scene, update *u)
     }
     const uint32_t slots = WN_MAX(next->slot_count, least);
     if (slots > next->tree.capacity) {
-        const uint32_t capacity = grown(next->tree.capacity, slots, MAX_SLOTS);
+        const uint32_t capacity = grown(next->tree.capacity, slots, WN_MAX_SLOTS);
         WN_TRY(wn_tree_create(scene->context, capacity, &u->tree));
         next->tree = u->tree;
     }
     return WN_OK;
 }
 
-static wn_result prepare(const wn_scene *scene, update *u)
+static wn_result prepare(wn_scene *scene, update *u)
 {
     wn_context *context = scene->context;
     const wn_edits *edits = &scene->edits;
@@ -80,7 +80,8 @@ static wn_result prepare(const wn_scene *scene, update *u)
     WN_TRY(prepare_growth(scene, u));
     /* Order decides ties in depth, so a scene that stands still is left as it is. */
     if (has_edits(edits) && wn_reorder_is_due(next)) {
-        WN_TRY(wn_reorder_prepare(context, next, &u->reorder));
+        u->reorders = true;
+        WN_TRY(wn_reorder_prepare(context, next, &scene->reorder));
     }
     WN_TRY(wn_stage(context, edits->additions, edits->addition_count * sizeof(WnAddition),
                     &u->additions));
@@ -96,8 +97,6 @@ static void abandon(const update *u)
     wn_buffer_free(u->instances.transforms);
     wn_buffer_free(u->instances.details);
     wn_buffer_free(u->tree.buffer);
-    wn_buffer_free(u->reorder.tree.buffer);
-    wn_buffer_free(u->reorder.sorter.buffer);
 }
 
 static void replace_buffer(VkCommandBuffer cmd, wn_buffer *old, const wn_buffer *larger)
@@ -162,8 +161,8 @@ static void record(VkCommandBuffer cmd, wn_scene *scene, update *u)
     if (has_edits(&scene->edits)) {
         record_edits(cmd, scene, u);
     }
-    if (u->reorder.tree.buffer) {
-        wn_cmd_reorder(cmd, context, &u->reorder, &u->next);
+    if (u->reorders) {
+        wn_cmd_reorder(cmd, context, &scene->reorder, &u->next);
     }
     const WnInstances addresses = wn_instance_addresses(&u->next);
     const WnScene header = {.origin = u->next.origin,

@@ -52,9 +52,9 @@ static void both_layouts_carry_their_base_values(void **state)
     const outputs found = viewer_cull(v, default_camera());
     const command expected[] = {{.batch = 0, .count = 9, .first = 7, .instance_count = 2},
                                 {.batch = 2,
-                                 .indices = indices,
+                                 .indices = {.buffer = indices.buffer, .type = indices.type},
                                  .count = 6,
-                                 .first = 3,
+                                 .first = 64 / 4 + 3,
                                  .base_vertex = -3,
                                  .instance_count = 2}};
     assert_int_equal(found.list_length, 2);

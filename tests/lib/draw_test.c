@@ -90,21 +90,6 @@ static void the_shader_sees_base_vertex_and_base_instance(void **state)
     }
 }
 
-/* Draws a part of the list's first instance indirectly, without Winnow. */
-static uint32_t covered_by_plain_vulkan(const canvas *c, const viewer *v, const wn_part *part)
-{
-    fixture *f = c->fixture;
-    const VkDrawIndexedIndirectCommand draw = {.indexCount = part->count, .instanceCount = 1};
-    const wn_buffer *arguments = fixture_buffer(f, WN_BUFFER_INDIRECT, &draw, sizeof draw);
-    canvas_begin(c, v, ASK_INDEX);
-    vkCmdBindPipeline(f->cmd, VK_PIPELINE_BIND_POINT_GRAPHICS, c->pipelines.facing[0]);
-    vkCmdBindIndexBuffer(f->cmd, part->indices.buffer, part->indices.offset, part->indices.type);
-    vkCmdDrawIndexedIndirect(f->cmd, wn_buffer_span(arguments).buffer, 0, 1, sizeof draw);
-    const wn_readback *picture = canvas_end(c);
-    fixture_finish(f);
-    return canvas_covered(c, wn_readback_data(picture));
-}
-
 static void indices_start_at_their_offset(void **state)
 {
     const canvas *c = square_canvas(*state);
@@ -116,10 +101,6 @@ static void indices_start_at_their_offset(void **state)
     world_place(w, add_square(w, part), at(10, 10, 0));
     viewer *v = viewer_create(w, NULL);
     viewer_cull(v, canvas_camera(c));
-    if (covered_by_plain_vulkan(c, v, &part) == 0) {
-        print_message("This driver ignores the index buffer's offset in indirect draws\n");
-        skip(); /* As lavapipe 22.3 does. */
-    }
     assert_int_equal(canvas_covered(c, canvas_draw(c, v, ASK_INDEX)), 16);
 }
 

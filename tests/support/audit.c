@@ -116,10 +116,12 @@ static uint32_t write_commands(const wn_view_desc *view, const group *g, command
         const wn_part *part = &lod->parts[i];
         const uint32_t batch =
             part->batch < view->batch_map_count ? view->batch_map[part->batch] : part->batch;
+        const wn_index_binding whole = {.buffer = part->indices.buffer, .type = part->indices.type};
+        const uint32_t index_size = whole.type == VK_INDEX_TYPE_UINT16 ? 2 : 4;
+        const uint32_t first = part->first + (uint32_t)part->indices.offset / index_size;
         if (batch != WN_NO_BATCH) {
-            commands[count++] =
-                (command){batch,       g->facing,         part->indices, part->count,
-                          part->first, part->base_vertex, g->first,      g->count};
+            commands[count++] = (command){batch, g->facing,         whole,    part->count,
+                                          first, part->base_vertex, g->first, g->count};
         }
     }
     return count;

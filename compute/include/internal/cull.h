@@ -11,10 +11,11 @@ WN_STRUCT(WnFrustum)
 {
     wn_vec4 planes[WN_PLANES]; /* Unit normals, pointing in. */
     float slack[WN_PLANES];    /* How far rounding may move a plane, per unit from the origin. */
-    float lod_scale;           /* An error e is tolerable where e * lod_scale <= distance. */
+    float lod_scale;           /* An error e is tolerable where e < lod_scale * distance. */
     float size_scale;          /* A radius r is large enough where r >= size_scale * distance. */
     WN_VEC3(eye);
     float draw_distance;
+    wn_uint plane_count;
     wn_uint layers;
     wn_uint hidden_casting;    /* The wn_shadow_casting that this view leaves out. */
     wn_uint two_sided_casting; /* The one that it draws with WN_FACING_BOTH. */
@@ -38,8 +39,8 @@ WN_STRUCT(WnRange)
     wn_uint indexed;
 };
 
-/* One workgroup writes a range, so a range is cut at this many draws an invocation. */
-#define WN_DRAWS_PER_INVOCATION 8U
+/* One workgroup writes a range, so a longer one would hold up the whole cull. */
+#define WN_MAX_RANGE_DRAWS 1024U
 
 WN_STRUCT(WnRangeReport)
 {
@@ -67,10 +68,7 @@ WN_BLOCK(WnCull)
     wn_uint range_count;
     wn_uint zero_unused_commands;
 };
-#define WN_CULL_JOB_OFFSET 64U
-
-/* The most branches that one workgroup's leaves can touch. */
-#define WN_MAX_OWNED_BRANCHES (WN_MAX_WORKGROUP_ITEMS / WN_SLOTS_PER_BRANCH + 1U)
+#define WN_CULL_JOB_OFFSET 48U
 
 WN_STRUCT(WnCullPush)
 {

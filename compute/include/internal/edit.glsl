@@ -32,7 +32,7 @@ void place(uint slot, WnTag tag, WnTransform transform, uint bias)
 
     push.instances.transforms.at[tag.entry & WN_ENTRY_INDEX_MASK] = transform;
     push.instances.spheres.at[slot] = vec4(box.centre, radius);
-    push.instances.tags.at[slot] = tag;
+    wn_store_tag(push.instances.tags, slot, tag);
     mark_stale(slot);
 }
 

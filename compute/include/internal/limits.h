@@ -6,7 +6,6 @@
 #define WN_MAX_PUSH_BYTES 128U
 #define WN_MAX_DISPATCH 65535U
 
-#define WN_MAX_WORKGROUP 256U
-#define WN_MAX_SUBGROUPS 8U
+#define WN_MAX_DIGITS 256U /* In one pass of the sort. */
 
 #endif

@@ -1,10 +1,10 @@
 /* A stable radix sort of (key, value) items, least significant digit first. Read as C and GLSL.
  *
- * Each subgroup of a fixed grid owns a stream: a run of consecutive items. A pass is two kernels.
- * The first tallies each stream's digits; any kernel that produces items can do that on the side.
- * The second turns the tallies into offsets and scatters the streams. A stream's offset is the sum
- * of earlier clusters of workgroups, earlier workgroups of its cluster and earlier streams of its
- * workgroup, so no scan kernel runs in between and no workgroup waits for another. */
+ * Each workgroup of a fixed grid owns a run of consecutive items. A pass is two kernels. The first
+ * tallies each run's digits; any kernel that produces items can do that on the side. The second
+ * turns the tallies into offsets and scatters the runs. A run's offset is a sum over earlier
+ * clusters of workgroups and earlier workgroups of its own cluster, which is short enough for each
+ * to add up alone: no scan kernel runs in between, and no workgroup waits for another. */
 #ifndef WINNOW_INTERNAL_SORT_H
 #define WINNOW_INTERNAL_SORT_H
 
@@ -13,45 +13,38 @@
 #define WN_CLUSTER 16U /* Workgroups. */
 
 /* Bounds the work of one invocation, which some drivers cut short without a word. */
-#define WN_MAX_WORKGROUP_ITEMS (1U << 16)
+#define WN_MAX_ITEMS_PER_THREAD 1024U
 
-WN_STRUCT(WnItem)
-{
-    wn_uint key;
-    wn_uint value;
-};
+/* The key of a gap among the items, which the first pass closes. */
+#define WN_NO_KEY 0xFFFFFFFFU
 
-/* Items `first` up to `end`. */
-WN_STRUCT(WnRun)
-{
-    wn_uint first;
-    wn_uint end;
-};
+WN_PAIR(WnItem, WnItems, item, key, value)
+WN_PAIR(WnRun, WnRuns, run, first, end)
 
-WN_ARRAY(WnItems, WnItem, 8)
-WN_ARRAY(WnRuns, WnRun, 8)
+/* Copies fill a cache sector, or else reading a run back would wait for the rest from memory. */
+#define WN_RUN_COPIES 4U
 
-/* The words of WnSort.state. All but the first are zero between passes. */
-#define WN_SORT_ITEM_COUNT 0U /* Left by each scatter for the next kernel. */
-#define WN_SORT_READERS_DONE 1U
-#define WN_SORT_CLUSTER_ROWS 64U
+/* The words of WnSort.state. A row is one count for each digit. */
+#define WN_SORT_ITEM_COUNT 0U    /* Left by each scatter for the next kernel. */
+#define WN_SORT_READERS_DONE 63U /* Zero between passes. */
+#define WN_SORT_CLUSTER_ROWS 64U /* Likewise. */
+#define WN_SORT_WORKGROUP_ROWS                                                                     \
+    (WN_SORT_CLUSTER_ROWS + WN_MAX_SLOTS / WN_MAX_ITEMS_PER_THREAD / WN_CLUSTER)
 
-/* A row is one count for each digit. */
 WN_BLOCK(WnSort)
 {
     WN_POINTER(WnWords) state;
-    WN_POINTER(WnWords) workgroup_rows;
-    WN_POINTER(WnWords) stream_rows; /* Summed over earlier streams of the workgroup. */
-    WN_POINTER(WnRuns) streams;
+    WN_POINTER(WnRuns) runs;
     WN_POINTER(WnItems) front;
     WN_POINTER(WnItems) back;
-    WN_POINTER(WnWords) values; /* Where a pass with WN_SORT_VALUES_ONLY writes. */
+    WN_POINTER(WnWords) values; /* For a last pass that keeps only these. */
     wn_uint value_capacity;
     wn_uint readers; /* Workgroups that read a pass's tallies. The last one clears them. */
 };
 
 #define WN_SORT_FROM_BACK 1U
-#define WN_SORT_VALUES_ONLY 2U
+#define WN_SORT_REHEARSAL                                                                          \
+    2U /* Runs through the code to bring it into the cache, and keeps nothing. */
 
 WN_STRUCT(WnSortPass)
 {

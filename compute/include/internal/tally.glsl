@@ -1,5 +1,5 @@
 // Writing and reading the tallies of a sort pass; sort.h has the scheme. There are no more digits
-// than threads, so each thread looks after one.
+// than threads, so each thread looks after at most one.
 #ifndef WINNOW_INTERNAL_TALLY_GLSL
 #define WINNOW_INTERNAL_TALLY_GLSL
 
@@ -7,10 +7,9 @@
 
 #include "internal/sort.h"
 
-#define STREAM (gl_WorkGroupID.x * SUBGROUPS + gl_SubgroupID)
+const uint DIGITS = THREADS < WN_MAX_DIGITS ? THREADS : WN_MAX_DIGITS;
 
-// A row for each stream of the workgroup: counts while tallying, offsets while scattering.
-shared uint stream_digits[SUBGROUPS][THREADS];
+shared uint digit_counts[DIGITS];
 
 uvec2 job_address(WnSortPass pass, uint offset)
 {
@@ -27,106 +26,106 @@ WnItems source_of(WnSort sort, WnSortPass pass)
     return WnItems((pass.flags & WN_SORT_FROM_BACK) != 0 ? uvec2(sort.back) : uvec2(sort.front));
 }
 
+bool is_rehearsal(WnSortPass pass)
+{
+    return (pass.flags & WN_SORT_REHEARSAL) != 0;
+}
+
 uint digit_of(uint key, WnSortPass pass)
 {
-    return bitfieldExtract(key, int(pass.shift), int(pass.bits));
+    return key >> pass.shift & ((1u << pass.bits) - 1);
 }
 
 // A barrier must follow before the first tally.
 void begin_tally()
 {
-    [[unroll]] for (uint s = 0; s < SUBGROUPS; s++) {
-        stream_digits[s][THREAD] = 0;
+    if (THREAD < DIGITS) {
+        digit_counts[THREAD] = 0;
     }
 }
 
 void tally(uint key, WnSortPass pass)
 {
-    atomicAdd(stream_digits[gl_SubgroupID][digit_of(key, pass)], 1);
+    atomicAdd(digit_counts[digit_of(key, pass)], 1);
 }
 
-void end_tally(WnSort sort, WnSortPass pass, WnRun stream)
+void end_tally(WnSort sort, WnSortPass pass, WnRun run)
 {
-    if (LANE == 0) {
-        sort.streams.at[STREAM] = stream;
+    uint workgroup = gl_WorkGroupID.x;
+    WnWords state = sort.state;
+    if (THREAD < WN_RUN_COPIES) {
+        wn_store_run(sort.runs, workgroup * WN_RUN_COPIES + THREAD, run);
     }
     barrier();
-    if (THREAD >= 1u << pass.bits) {
-        return;
-    }
-    uint workgroup = gl_WorkGroupID.x;
-    WnWords stream_rows = sort.stream_rows;
-    uint count = 0;
-    [[unroll]] for (uint s = 0; s < SUBGROUPS; s++) {
-        stream_rows.at[((workgroup * SUBGROUPS + s) << pass.bits) + THREAD] = count;
-        count += stream_digits[s][THREAD];
-    }
-    sort.workgroup_rows.at[(workgroup << pass.bits) + THREAD] = count;
-    if (count != 0) {
-        uint row = WN_SORT_CLUSTER_ROWS + ((workgroup / WN_CLUSTER) << pass.bits);
-        atomicAdd(sort.state.at[row + THREAD], count);
+    if (THREAD < 1u << pass.bits) {
+        uint count = digit_counts[THREAD];
+        state.at[WN_SORT_WORKGROUP_ROWS + (workgroup << pass.bits) + THREAD] = count;
+        if (count != 0) {
+            uint row = WN_SORT_CLUSTER_ROWS + (workgroup / WN_CLUSTER << pass.bits);
+            atomicAdd(state.at[row + THREAD], count);
+        }
     }
 }
 
-shared uint digit_totals[THREADS];
-shared uint digit_earlier[THREADS];
+shared uint digit_earlier[DIGITS];
 
 // Where the items with digit THREAD go, and in `earlier` how many of them come from before
 // `workgroup`. Every thread must call it.
 WnRun read_tallies(WnSort sort, WnSortPass pass, uint workgroup, out uint earlier, out uint items)
 {
-    digit_totals[THREAD] = 0;
-    digit_earlier[THREAD] = 0;
+    if (THREAD < DIGITS) {
+        digit_counts[THREAD] = 0;
+        digit_earlier[THREAD] = 0;
+    }
 
-    // All threads share the loads. THREADS is a multiple of a row, so each stays on one digit.
+    // All threads share the loads, each staying on one digit.
+    uint digit = THREAD & ((1u << pass.bits) - 1);
+    uint clusters = divide_up(pass.workgroups, WN_CLUSTER);
     uint cluster = workgroup / WN_CLUSTER;
-    uint cluster_words = divide_up(pass.workgroups, WN_CLUSTER) << pass.bits;
+    uint siblings = workgroup % WN_CLUSTER;
+    uint first_sibling = WN_SORT_WORKGROUP_ROWS + (cluster * WN_CLUSTER << pass.bits);
     WnWords state = sort.state;
-    WnWords rows = sort.workgroup_rows;
     uint total = 0;
     uint before = 0;
-    for (uint i = THREAD; i < cluster_words; i += THREADS) {
-        uint count = state.at[WN_SORT_CLUSTER_ROWS + i];
-        total += count;
-        before += i < cluster << pass.bits ? count : 0;
-    }
-    for (uint i = (cluster * WN_CLUSTER << pass.bits) + THREAD; i < workgroup << pass.bits;
-         i += THREADS) {
-        before += rows.at[i];
+    for (uint row = THREAD >> pass.bits; row < max(clusters, siblings); row += THREADS >> pass.bits) {
+        uint at = (row << pass.bits) + digit;
+        uint in_cluster = row < clusters ? state.at[WN_SORT_CLUSTER_ROWS + at] : 0;
+        uint in_sibling = row < siblings ? state.at[first_sibling + at] : 0;
+        total += in_cluster;
+        before += in_sibling + (row < cluster ? in_cluster : 0);
     }
     barrier();
-    uint digit = THREAD & ((1u << pass.bits) - 1);
-    if (total != 0) {
-        atomicAdd(digit_totals[digit], total);
-    }
-    if (before != 0) {
+    if ((total | before) != 0) {
+        atomicAdd(digit_counts[digit], total);
         atomicAdd(digit_earlier[digit], before);
     }
     barrier();
 
-    earlier = digit_earlier[THREAD];
-    uint first = workgroup_prefix(digit_totals[THREAD], items);
-    return WnRun(first, first + digit_totals[THREAD]);
+    earlier = digit_earlier[THREAD % DIGITS];
+    uint count = THREAD < DIGITS ? digit_counts[THREAD] : 0;
+    uint first = workgroup_prefix(count, items);
+    return WnRun(first, first + count);
 }
 
-// Each of the pass's readers calls this once, from one whole subgroup, after read_tallies. The last
-// of them clears the sums, which spares every pass a fill and its barrier.
-void release_tallies(WnSort sort, WnSortPass pass)
+// Each of the pass's readers takes a ticket after any read_tallies, and hands it in as late as it
+// can. The last of them clears the sums, which spares every pass a fill and its barrier.
+uint take_ticket(WnSort sort, WnSortPass pass)
 {
-    WnWords state = sort.state;
-    uint done = 0;
-    if (LANE == 0) {
-        done = atomicAdd(state.at[WN_SORT_READERS_DONE], 1) + 1;
+    uint ticket = 0;
+    if (THREAD == THREADS - 1 && !is_rehearsal(pass)) {
+        ticket = atomicAdd(sort.state.at[WN_SORT_READERS_DONE], 1);
     }
-    if (subgroupBroadcast(done, 0) != sort.readers) {
-        return;
-    }
-    uint words = divide_up(pass.workgroups, WN_CLUSTER) << pass.bits;
-    for (uint i = LANE; i < words; i += LANES) {
-        state.at[WN_SORT_CLUSTER_ROWS + i] = 0;
-    }
-    if (LANE == 0) {
-        state.at[WN_SORT_READERS_DONE] = 0;
+    return ticket;
+}
+
+void hand_in_ticket(WnSort sort, WnSortPass pass, uint ticket)
+{
+    if (gl_SubgroupID == SUBGROUPS - 1 && !is_rehearsal(pass) && subgroupMax(ticket) + 1 == sort.readers) {
+        WnWords state = sort.state;
+        uint end = WN_SORT_CLUSTER_ROWS + (divide_up(pass.workgroups, WN_CLUSTER) << pass.bits);
+        for (uint i = WN_SORT_READERS_DONE + LANE; i < end; i += LANES) {
+            state.at[i] = 0;
+        }
     }
 }
 

@@ -13,6 +13,7 @@
 #define WN_SLOTS_PER_BRANCH (1U << 12)
 #define WN_SLOTS_PER_TRUNK (1U << 18)
 #define WN_MAX_TRUNKS 512U
+#define WN_MAX_SLOTS (WN_MAX_TRUNKS * WN_SLOTS_PER_TRUNK)
 
 /* A radius is rounded up to 16 bits of mantissa, and its low byte holds the LOD bias. */
 #define WN_BIAS_MASK 0xFFU
@@ -74,7 +75,7 @@ WN_STRUCT(WnEditPush)
     WN_POINTER(WnAdditions) additions;
     WN_POINTER(WnTransforms) moved_to;
     WN_POINTER(WnWords)
-        targets; /* To move, an index and its new WN_ENTRY_MIRRORED; or to remove. */
+    targets; /* To move, an index and its new WN_ENTRY_MIRRORED; or to remove. */
     wn_uint count;
     wn_uint first_slot; /* For additions. */
 };

@@ -1,4 +1,7 @@
 // Every kernel's workgroup, and sums across it.
+//
+// A cull runs once a frame, so its code is as cold as its data, and fetching a kilobyte of
+// instructions costs about what a load from memory does. Hence on most loops.
 #ifndef WINNOW_INTERNAL_WORKGROUP_GLSL
 #define WINNOW_INTERNAL_WORKGROUP_GLSL
 
@@ -33,25 +36,50 @@ uvec2 add_wide(uvec2 a, uvec2 b)
     return uvec2(low, a.y + b.y + carry);
 }
 
-shared uint subgroup_totals[WN_MAX_SUBGROUPS];
+// The built-in ballot counts work through all 128 bits, however few lanes there are.
+uint count_lanes(uvec4 ballot)
+{
+    return LANES <= 32 ? bitCount(ballot.x) : subgroupBallotBitCount(ballot);
+}
+
+uint count_earlier_lanes(uvec4 ballot)
+{
+    return count_lanes(ballot & gl_SubgroupLtMask);
+}
+
+shared uint subgroup_prefixes[SUBGROUPS + 1];
+
+// Given each subgroup's total, the sum over earlier subgroups and over all.
+uint earlier_subgroups(uint own_total, out uint total)
+{
+    barrier();
+    if (THREAD <= SUBGROUPS) {
+        subgroup_prefixes[THREAD] = 0;
+    }
+    barrier();
+    [[unroll]] for (uint first = 1; first <= SUBGROUPS; first += LANES) {
+        uint later = gl_SubgroupID + first + LANE;
+        if (later <= SUBGROUPS) {
+            atomicAdd(subgroup_prefixes[later], own_total);
+        }
+    }
+    barrier();
+    total = subgroup_prefixes[SUBGROUPS];
+    return subgroup_prefixes[gl_SubgroupID];
+}
 
 // The sum of `value` over earlier threads, and over all. Every thread must call it, and it also
 // serves as a barrier.
 uint workgroup_prefix(uint value, out uint total)
 {
-    uint inclusive = subgroupInclusiveAdd(value);
-    barrier();
-    if (LANE == LANES - 1) {
-        subgroup_totals[gl_SubgroupID] = inclusive;
-    }
-    barrier();
-    uint before = inclusive - value;
-    total = 0;
-    [[unroll]] for (uint s = 0; s < SUBGROUPS; s++) {
-        before += s < gl_SubgroupID ? subgroup_totals[s] : 0;
-        total += subgroup_totals[s];
-    }
-    return before;
+    return earlier_subgroups(subgroupAdd(value), total) + subgroupExclusiveAdd(value);
+}
+
+// Likewise, counting the threads for which `kept` holds.
+uint workgroup_rank(bool kept, out uint total)
+{
+    uvec4 ballot = subgroupBallot(kept);
+    return earlier_subgroups(count_lanes(ballot), total) + count_earlier_lanes(ballot);
 }
 
 #endif

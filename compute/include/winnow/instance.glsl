@@ -39,7 +39,7 @@ WnInstance wn_decode_entry(WnScene scene, uint entry)
     WnInstance instance;
     instance.index = entry & WN_ENTRY_INDEX_MASK;
     instance.lod = (entry >> WN_ENTRY_LOD_SHIFT) & WN_ENTRY_LOD_MASK;
-    instance.user = scene.details.at[instance.index].user;
+    instance.user = wn_load_detail(scene.details, instance.index).user;
     instance.mirrored = (entry & WN_ENTRY_MIRRORED) != 0;
     instance.receives_shadows = (entry & WN_ENTRY_RECEIVES_SHADOWS) != 0;
     instance.transform = wn_relative(scene.origin, scene.transforms.at[instance.index]);
@@ -55,7 +55,7 @@ WnInstance wn_instance(WnView view, uint instance_index)
 // Any live instance, by its index, at LOD 0. `scene` is wn_scene_address().
 WnInstance wn_scene_instance(WnScene scene, uint index)
 {
-    return wn_decode_entry(scene, scene.tags.at[scene.details.at[index].slot].entry);
+    return wn_decode_entry(scene, wn_load_tag(scene.tags, wn_load_detail(scene.details, index).slot).entry);
 }
 
 // These two are `precise`, so every shader and stage that uses them gets the same bits.

@@ -27,23 +27,14 @@ WN_STRUCT(WnTransform)
     wn_vec4 rows[3];
 };
 
-WN_STRUCT(WnDetail)
-{
-    wn_uint slot;
-    wn_uint user;
-};
+WN_PAIR(WnDetail, WnDetails, detail, slot, user)
 
-/* Spheres and tags are all that culling reads. They are stored by slot, in spatial order. */
-WN_STRUCT(WnTag)
-{
-    wn_uint traits;
-    wn_uint entry; /* With LOD 0. */
-};
+/* Spheres and tags are all that culling reads. They are stored by slot, in spatial order. A tag's
+ * entry has LOD 0. */
+WN_PAIR(WnTag, WnTags, tag, traits, entry)
 
 WN_ARRAY(WnWords, wn_uint, 4)
 WN_ARRAY(WnTransforms, WnTransform, 16)
-WN_ARRAY(WnDetails, WnDetail, 8)
-WN_ARRAY(WnTags, WnTag, 8)
 
 /* The origin is a sum of two floats, which keeps most of a double's digits. */
 WN_STRUCT(WnOrigin)

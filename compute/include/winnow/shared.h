@@ -18,6 +18,14 @@
     layout(buffer_reference, std430, buffer_reference_align = alignment) buffer name { type at[]; };
 #define WN_POINTER(name) name
 #define WN_VEC3(name) vec3 name
+
+/* Two words, and an array of them to use through wn_load_NOUN and wn_store_NOUN. The array holds
+ * vectors, because some drivers access a struct a member at a time, which is several times slower. */
+#define WN_PAIR(name, array, noun, a, b) \
+    struct name { uint a; uint b; }; \
+    WN_ARRAY(array, uvec2, 8) \
+    name wn_load_##noun(array pairs, uint i) { uvec2 pair = pairs.at[i]; return name(pair.x, pair.y); } \
+    void wn_store_##noun(array pairs, uint i, name pair) { pairs.at[i] = uvec2(pair.a, pair.b); }
 /* clang-format on */
 
 #else
@@ -37,7 +45,11 @@ typedef struct wn_vec4 {
 #define WN_BLOCK(name) WN_STRUCT(name)
 #define WN_ARRAY(name, type, alignment)
 #define WN_POINTER(name) uint64_t
-#define WN_VEC3(name) _Alignas(16) float name[3]
+#define WN_VEC3(name) _Alignas(16) float(name)[3]
+#define WN_PAIR(name, array, noun, a, b)                                                           \
+    typedef struct name {                                                                          \
+        uint32_t a, b;                                                                             \
+    } name;
 
 #endif
 #endif

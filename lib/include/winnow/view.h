@@ -8,7 +8,8 @@
 #include <winnow/buffer.h>
 #include <winnow/scene.h>
 
-#define WN_MAX_VIEWS 32U /* In one wn_cmd_cull. */
+#define WN_MAX_VIEWS 32U     /* In one wn_cmd_cull. */
+#define WN_MAX_RANGES 60000U /* In one view; see wn_range. */
 
 typedef struct wn_view wn_view;
 
@@ -93,7 +94,7 @@ WN_API VkDeviceAddress wn_view_address(const wn_view *view);
  * mesh LOD with survivors, whose firstInstance and instanceCount select entries of the list. */
 typedef struct wn_range {
     wn_facing facing;
-    wn_index_binding indices;
+    wn_index_binding indices; /* At offset 0: a part's own is added to its first index. */
     wn_span commands;   /* VkDrawIndexedIndirectCommand, or VkDrawIndirectCommand if not indexed. */
     uint32_t stride;    /* 20 or 16 bytes. */
     uint32_t max_count; /* Without WN_FEATURE_DRAW_INDIRECT_COUNT, unused commands are zeroed. */

@@ -1,0 +1,77 @@
+// Writes ranges' commands and counts, a workgroup to a range. The kernel defines span_of.
+#ifndef WINNOW_INTERNAL_COMMANDS_GLSL
+#define WINNOW_INTERNAL_COMMANDS_GLSL
+
+#include "internal/workgroup.glsl"
+
+#include "internal/cull.h"
+
+// A bucket's part of the list, were there room for all of it.
+WnRun span_of(uint bucket);
+
+shared uint vertices[2];
+
+void count_vertices(uint each, uint instances)
+{
+    uvec2 product;
+    umulExtended(each, instances, product.y, product.x);
+    uint before = atomicAdd(vertices[0], product.x);
+    uint high = add_wide(uvec2(before, 0), product).y;
+    if (high != 0) {
+        atomicAdd(vertices[1], high);
+    }
+}
+
+void write_command(WnWords commands, uint at, bool indexed, WnDraw draw, WnRun span)
+{
+    commands.at[at] = draw.count;
+    commands.at[at + 1] = span.end - span.first;
+    commands.at[at + 2] = draw.first;
+    commands.at[at + 3] = indexed ? uint(draw.base_vertex) : span.first;
+    if (indexed) {
+        commands.at[at + 4] = span.first;
+    }
+}
+
+WnDraw draw_at(WnCull job, WnRange range, uint index)
+{
+    return job.draws.at[range.first_draw + (index < range.draw_count ? index : 0)];
+}
+
+// The caller loads the range and this thread's first draw, as early as it can.
+void write_range(WnCull job, uint index, WnRange range, WnDraw draw, uint survivors, uint capacity)
+{
+    WnWords commands = job.commands;
+    uint words = range.indexed != 0 ? 5 : 4;
+    if (THREAD == 0) {
+        vertices[0] = 0;
+        vertices[1] = 0;
+    }
+    uint count = 0;
+    for (uint first = 0; first < range.draw_count; first += THREADS) {
+        WnDraw ahead = draw_at(job, range, first + THREADS + THREAD);
+        WnRun span = span_of(draw.bucket);
+        span.end = min(span.end, capacity);
+        bool drawn = first + THREAD < range.draw_count && span.first < span.end;
+        uint found;
+        uint at = range.first_word + (count + workgroup_rank(drawn, found)) * words;
+        if (drawn) {
+            write_command(commands, at, range.indexed != 0, draw, span);
+            count_vertices(draw.count, span.end - span.first);
+        }
+        count += found;
+        draw = ahead;
+    }
+    if (job.zero_unused_commands != 0) {
+        for (uint word = count * words + THREAD; word < range.draw_count * words; word += THREADS) {
+            commands.at[range.first_word + word] = 0;
+        }
+    }
+    barrier();
+    if (THREAD == 0) {
+        job.counts.at[index] = count;
+        job.reports.at[index] = WnRangeReport(survivors, count, vertices[0], vertices[1]);
+    }
+}
+
+#endif

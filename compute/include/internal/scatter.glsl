@@ -1,0 +1,159 @@
+// Moves a run's items to their places for one digit, a tile at a time, keeping their order.
+#ifndef WINNOW_INTERNAL_SCATTER_GLSL
+#define WINNOW_INTERNAL_SCATTER_GLSL
+
+#include "internal/tally.glsl"
+
+layout(push_constant) uniform Push { WnSortPass pass; };
+
+const uint BATCH = 3; // Items that a thread holds.
+const uint TILE = BATCH * THREADS;
+
+// While a tile is ranked, this has a place for each subgroup and digit. Then it has the tile's keys
+// and values.
+const uint SCRATCH = SUBGROUPS * DIGITS > 2 * TILE ? SUBGROUPS * DIGITS : 2 * TILE;
+shared uint scratch[SCRATCH];
+#define PLACE(subgroup, digit) scratch[(subgroup) * DIGITS + (digit)]
+
+shared uint digit_firsts[DIGITS];
+shared uint tile_to_output[DIGITS];
+
+// A subgroup holds consecutive items.
+void load_batch(WnItems source, uint first, uint end, out WnItem batch[BATCH])
+{
+    [[unroll]] for (uint b = 0; b < BATCH; b++) {
+        uint at = first + (gl_SubgroupID * BATCH + b) * LANES + LANE;
+        batch[b] = WnItem(WN_NO_KEY, 0);
+        if (at < end) {
+            batch[b] = wn_load_item(source, at);
+        }
+    }
+}
+
+// For each item, how many earlier ones of the subgroup have the same digit.
+void rank_batch(WnItem batch[BATCH], out uint ranks[BATCH])
+{
+    for (uint digit = LANE; digit < 1u << pass.bits; digit += LANES) {
+        PLACE(gl_SubgroupID, digit) = 0;
+    }
+    uvec4 peers[BATCH];
+    [[unroll]] for (uint b = 0; b < BATCH; b++) {
+        peers[b] = subgroupBallot(batch[b].key != WN_NO_KEY);
+    }
+    for (uint bit = pass.shift; bit < pass.shift + pass.bits; bit++) {
+        [[unroll]] for (uint b = 0; b < BATCH; b++) {
+            bool set = (batch[b].key & 1u << bit) != 0;
+            peers[b] &= subgroupBallot(set) ^ uvec4(set ? 0u : ~0u);
+        }
+    }
+    [[unroll]] for (uint b = 0; b < BATCH; b++) {
+        uint digit = digit_of(batch[b].key, pass);
+        uint earlier = count_earlier_lanes(peers[b]);
+        subgroupBarrier();
+        ranks[b] = PLACE(gl_SubgroupID, digit) + earlier;
+        subgroupBarrier();
+        if (earlier + 1 == count_lanes(peers[b]) && batch[b].key != WN_NO_KEY) {
+            PLACE(gl_SubgroupID, digit) = ranks[b] + 1;
+        }
+    }
+}
+
+// Makes each PLACE the sum over earlier subgroups, and returns the tile's count of digit THREAD.
+uint sum_places()
+{
+    uint count = 0;
+    barrier();
+    if (THREAD < 1u << pass.bits) {
+        [[unroll]] for (uint s = 0; s < SUBGROUPS; s++) {
+            uint own = PLACE(s, THREAD);
+            PLACE(s, THREAD) = count;
+            count += own;
+        }
+    }
+    return count;
+}
+
+// Finds each item's place in the output. `next` is where digit THREAD goes on there.
+//
+// A write that fills only part of a cache sector costs several whole ones. With `gather`, the items
+// first change threads through shared memory, so that neighbours write neighbours.
+void place_batch(inout WnItem batch[BATCH], out uint places[BATCH], inout uint next, bool gather)
+{
+    barrier();
+    rank_batch(batch, places);
+    uint count = sum_places();
+    uint in_tile = 0;
+    uint first = next;
+    if (gather) {
+        first = workgroup_prefix(count, in_tile);
+    }
+    if (THREAD < DIGITS) {
+        digit_firsts[THREAD] = first;
+        tile_to_output[THREAD] = next - first;
+    }
+    next += count;
+    barrier();
+    [[unroll]] for (uint b = 0; b < BATCH; b++) {
+        uint digit = digit_of(batch[b].key, pass);
+        places[b] += digit_firsts[digit] + PLACE(gl_SubgroupID, digit);
+    }
+    if (!gather) {
+        return;
+    }
+
+    barrier();
+    [[unroll]] for (uint b = 0; b < BATCH; b++) {
+        if (batch[b].key != WN_NO_KEY) {
+            scratch[places[b]] = batch[b].key;
+            scratch[TILE + places[b]] = batch[b].value;
+        }
+    }
+    barrier();
+    [[unroll]] for (uint b = 0; b < BATCH; b++) {
+        uint i = b * THREADS + THREAD;
+        batch[b] = WnItem(i < in_tile ? scratch[i] : WN_NO_KEY, scratch[TILE + i]);
+        places[b] = i + tile_to_output[digit_of(batch[b].key, pass)];
+    }
+}
+
+void scatter(WnSort sort, bool values_only)
+{
+    WnRun run = wn_load_run(sort.runs, gl_WorkGroupID.x * WN_RUN_COPIES);
+    WnItems source = source_of(sort, pass);
+    WnItems target =
+        WnItems((pass.flags & WN_SORT_FROM_BACK) != 0 ? uvec2(sort.front) : uvec2(sort.back));
+    WnWords values = sort.values;
+    uint capacity = sort.value_capacity;
+    if (is_rehearsal(pass)) {
+        run = WnRun(0, 1);
+        capacity = 0;
+    }
+
+    uint earlier, items;
+    uint next = read_tallies(sort, pass, gl_WorkGroupID.x, earlier, items).first + earlier;
+    if (gl_WorkGroupID.x == 0 && THREAD == 0) {
+        sort.state.at[WN_SORT_ITEM_COUNT] = items;
+    }
+    uint ticket = take_ticket(sort, pass);
+
+    // With few items or few digits, the partial writes cost less than avoiding them.
+    bool gather = items > (1u << 16) && pass.bits > 3;
+    WnItem ahead[BATCH];
+    load_batch(source, run.first, run.end, ahead);
+    for (uint first = run.first; first < run.end; first += TILE) {
+        WnItem batch[BATCH] = ahead;
+        load_batch(source, first + TILE, run.end, ahead);
+        uint places[BATCH];
+        place_batch(batch, places, next, gather);
+        [[unroll]] for (uint b = 0; b < BATCH; b++) {
+            if (batch[b].key != WN_NO_KEY && !values_only) {
+                wn_store_item(target, places[b], batch[b]);
+            } else if (batch[b].key != WN_NO_KEY && places[b] < capacity) {
+                values.at[places[b]] = batch[b].value;
+            }
+        }
+    }
+    hand_in_ticket(sort, pass, ticket);
+}
+
+#endif

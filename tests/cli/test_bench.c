@@ -1,0 +1,46 @@
+/* That the benchmark runs and counts rightly. Its times are not judged here. */
+#include "harness.h"
+
+#include <string.h>
+
+static void a_case_reports_its_counts_and_times(void **state)
+{
+    (void)state;
+    const run r = WINNOW("bench", "--case", "cloud-16m-far-mixed", "--instances", "20000",
+                         "--meshes", "3", "--json", "--validate");
+    assert_succeeded(&r);
+    json_t *report = json_loads(r.out, 0, NULL);
+    const char *device, *name;
+    int instances, drawn, commands;
+    double gpu_us, baseline_us;
+    assert_int_equal(json_unpack(report, "{ss s[{ss si si si sF sF}!]}", "device", &device, "cases",
+                                 "name", &name, "instances", &instances, "drawn", &drawn,
+                                 "commands", &commands, "gpu_us", &gpu_us, "baseline_us",
+                                 &baseline_us),
+                     0);
+    assert_string_equal(name, "cloud-16m-far-mixed");
+    assert_int_equal(instances, 20000);
+    assert_in_range(drawn, 2700, 3400); /* The frustum holds 14% of the cube, plus its rim. */
+    assert_in_range(commands, 3, drawn / 32);
+    assert_true(gpu_us > 0 && baseline_us > 0);
+    json_decref(report);
+}
+
+static void cases_are_listed_and_checked_by_name(void **state)
+{
+    (void)state;
+    run r = WINNOW("bench", "--list");
+    assert_succeeded(&r);
+    assert_non_null(strstr(r.out, "cloud-1m "));
+    r = WINNOW("bench", "--case", "cloud-2m");
+    assert_refused(&r, 2, "--list");
+    r = WINNOW("bench", "--frames", "20");
+    assert_refused(&r, 2, "from 21");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(a_case_reports_its_counts_and_times),
+                                       cmocka_unit_test(cases_are_listed_and_checked_by_name)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
