@@ -65,8 +65,11 @@ struct wn_kernels {
 uint32_t wn_workgroup_size(const wn_context *context)
 {
     const VkPhysicalDeviceLimits *limits = &context->properties.limits;
-    /* The sort keeps a kilobyte of shared memory for each subgroup. */
-    const uint32_t subgroups = limits->maxComputeSharedMemorySize >= 32 << 10 ? 16 : 8;
+    /* The sort keeps a kilobyte of shared memory for each subgroup, and on a CPU every barrier
+     * switches through them all. */
+    const bool roomy = limits->maxComputeSharedMemorySize >= 32 << 10 &&
+                       context->properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU;
+    const uint32_t subgroups = roomy ? 16 : 8;
     uint32_t size = WN_MIN(subgroups * context->subgroup_size, subgroups * 32);
     while (size >
            WN_MIN(limits->maxComputeWorkGroupInvocations, limits->maxComputeWorkGroupSize[0])) {
