@@ -1,6 +1,12 @@
-#include "gpu/gpu.h"
+#include "gpu/counter.h"
 
 #include <inttypes.h>
+
+enum {
+    STRIDED_USAGES = WN_BUFFER_STRUCTURED | WN_COUNTED_USAGES,
+    SHADER_USAGES = WN_BUFFER_RAW | STRIDED_USAGES,
+    ALL_USAGES = WN_BUFFER_INDEX | WN_BUFFER_VERTEX | WN_BUFFER_INDIRECT | SHADER_USAGES,
+};
 
 static VkBufferUsageFlags vulkan_usage(uint32_t usage)
 {
@@ -9,6 +15,13 @@ static VkBufferUsageFlags vulkan_usage(uint32_t usage)
            (usage & WN_BUFFER_INDEX ? VK_BUFFER_USAGE_INDEX_BUFFER_BIT : 0U) |
            (usage & WN_BUFFER_VERTEX ? VK_BUFFER_USAGE_VERTEX_BUFFER_BIT : 0U) |
            (usage & WN_BUFFER_INDIRECT ? VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT : 0U);
+}
+
+static VkDeviceAddress address_of(const wn_context *context, VkBuffer buffer)
+{
+    const VkBufferDeviceAddressInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
+                                            .buffer = buffer};
+    return context->vk.GetBufferDeviceAddress(context->device, &info);
 }
 
 static wn_result create_and_bind(wn_buffer *buffer, wn_memory_kind kind)
@@ -32,9 +45,7 @@ static wn_result create_and_bind(wn_buffer *buffer, wn_memory_kind kind)
                   context->vk.BindBufferMemory(context->device, handle, buffer->allocation.memory,
                                                buffer->allocation.offset),
                   "vkBindBufferMemory"));
-    const VkBufferDeviceAddressInfo address = {
-        .sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, .buffer = handle};
-    buffer->span.address = context->vk.GetBufferDeviceAddress(context->device, &address);
+    buffer->span.address = address_of(context, handle);
     return WN_OK;
 }
 
@@ -60,14 +71,61 @@ wn_result wn_buffer_allocate(wn_context *context, VkDeviceSize size, uint32_t us
     return WN_OK;
 }
 
-void wn_buffer_free(wn_buffer *buffer)
+static void free_storage(wn_buffer *buffer)
 {
     if (buffer) {
         wn_context *context = buffer->context;
-        context->vk.DestroyBuffer(context->device, buffer->span.buffer, NULL);
+        if (!buffer->wrapped) {
+            context->vk.DestroyBuffer(context->device, buffer->span.buffer, NULL);
+        }
         wn_gpu_free(context, &buffer->allocation);
         wn_free(&context->host, buffer);
     }
+}
+
+void wn_buffer_free(wn_buffer *buffer)
+{
+    if (buffer && buffer->counter) {
+        free_storage(buffer->counter->state);
+        free_storage(buffer->counter->reports);
+        wn_free(&buffer->context->host, buffer->counter);
+    }
+    free_storage(buffer);
+}
+
+static wn_result check_desc(const wn_host *host, const wn_buffer_desc *desc)
+{
+    WN_REQUIRE(host, desc->size > 0, "desc->size must not be zero");
+    WN_REQUIRE(host, !(desc->usage & ~(uint32_t)ALL_USAGES),
+               "desc->usage (0x%x) must hold only wn_buffer_usage bits", desc->usage);
+    WN_REQUIRE(host, !(desc->usage & WN_BUFFER_RAW) || desc->size % 4 == 0,
+               "desc->size (%" PRIu64 ") must be a multiple of 4 for a raw buffer", desc->size);
+    if (!(desc->usage & STRIDED_USAGES)) {
+        WN_REQUIRE(host, desc->stride == 0,
+                   "desc->stride must be 0 without structured, append or counter usage");
+        return WN_OK;
+    }
+    WN_REQUIRE(host, desc->stride > 0 && desc->stride % 4 == 0,
+               "desc->stride (%u) must be a positive multiple of 4", desc->stride);
+    WN_REQUIRE(host, desc->size % desc->stride == 0,
+               "desc->size (%" PRIu64 ") must be a multiple of desc->stride (%u)", desc->size,
+               desc->stride);
+    WN_CHECK(host, desc->size / desc->stride <= WN_MAX_ELEMENTS, WN_ERROR_LIMIT,
+             "desc->size / desc->stride must not pass WN_MAX_ELEMENTS");
+    return WN_OK;
+}
+
+/* Gives a new buffer its stride and counter, or frees it. */
+static wn_result complete(wn_buffer *buffer, const wn_buffer_desc *desc, wn_buffer **out)
+{
+    buffer->stride = desc->stride;
+    const wn_result result = desc->usage & WN_COUNTED_USAGES ? wn_counter_attach(buffer) : WN_OK;
+    if (result == WN_OK) {
+        *out = buffer;
+    } else {
+        wn_buffer_free(buffer);
+    }
+    return result;
 }
 
 wn_result wn_buffer_create(wn_context *context, const wn_buffer_desc *desc, wn_buffer **out)
@@ -75,12 +133,41 @@ wn_result wn_buffer_create(wn_context *context, const wn_buffer_desc *desc, wn_b
     if (!context) {
         return WN_ERROR_INVALID_ARGUMENT;
     }
-    const uint32_t usages = WN_BUFFER_INDEX | WN_BUFFER_VERTEX | WN_BUFFER_INDIRECT;
     WN_REQUIRE(&context->host, desc && out, "desc and out must not be null");
-    WN_REQUIRE(&context->host, desc->size > 0, "desc->size must not be zero");
-    WN_REQUIRE(&context->host, !(desc->usage & ~usages),
-               "desc->usage (0x%x) must hold only wn_buffer_usage bits", desc->usage);
-    return wn_buffer_allocate(context, desc->size, desc->usage, WN_MEMORY_DEVICE, out);
+    WN_TRY(check_desc(&context->host, desc));
+    wn_buffer *buffer;
+    WN_TRY(wn_buffer_allocate(context, desc->size, desc->usage, WN_MEMORY_DEVICE, &buffer));
+    return complete(buffer, desc, out);
+}
+
+wn_result wn_buffer_wrap(wn_context *context, VkBuffer buffer, VkDeviceSize offset,
+                         const wn_buffer_desc *desc, wn_buffer **out)
+{
+    if (!context) {
+        return WN_ERROR_INVALID_ARGUMENT;
+    }
+    const wn_host *host = &context->host;
+    WN_REQUIRE(host, buffer && desc && out, "buffer, desc and out must not be null");
+    WN_TRY(check_desc(host, desc));
+    WN_REQUIRE(host, offset % 16 == 0, "offset (%" PRIu64 ") must be a multiple of 16", offset);
+    /* Vulkan does not tell a buffer's size, only the memory that it takes, which is no less. */
+    VkMemoryRequirements memory;
+    context->vk.GetBufferMemoryRequirements(context->device, buffer, &memory);
+    WN_REQUIRE(host, wn_fits(offset, desc->size, memory.size),
+               "offset (%" PRIu64 ") + desc->size (%" PRIu64 ") must fit the buffer", offset,
+               desc->size);
+
+    wn_buffer *wrapper = wn_allocate(host, 1, sizeof *wrapper);
+    if (!wrapper) {
+        return WN_ERROR_OUT_OF_MEMORY;
+    }
+    const wn_span whole = {
+        .buffer = buffer, .address = desc->usage & SHADER_USAGES ? address_of(context, buffer) : 0};
+    *wrapper = (wn_buffer){.context = context,
+                           .span = wn_subspan(whole, offset, desc->size),
+                           .usage = desc->usage,
+                           .wrapped = true};
+    return complete(wrapper, desc, out);
 }
 
 static void free_retired(wn_context *context, wn_retiree *self)
@@ -99,6 +186,51 @@ void wn_buffer_destroy(wn_buffer *buffer)
 wn_span wn_buffer_span(const wn_buffer *buffer)
 {
     return buffer ? buffer->span : (wn_span){0};
+}
+
+uint32_t wn_buffer_capacity(const wn_buffer *buffer)
+{
+    return buffer && buffer->stride ? (uint32_t)(buffer->span.size / buffer->stride) : 0;
+}
+
+static const char *usage_name(uint32_t usages)
+{
+    switch (usages) {
+    case WN_BUFFER_INDEX:
+        return "WN_BUFFER_INDEX";
+    case WN_BUFFER_VERTEX:
+        return "WN_BUFFER_VERTEX";
+    case WN_BUFFER_INDIRECT:
+        return "WN_BUFFER_INDIRECT";
+    case WN_COUNTED_USAGES:
+        return "WN_BUFFER_APPEND or WN_BUFFER_COUNTER";
+    default:
+        return "another";
+    }
+}
+
+wn_result wn_buffer_check(const wn_context *context, const wn_buffer *buffer, const char *name,
+                          uint32_t usages)
+{
+    const wn_host *host = &context->host;
+    WN_REQUIRE(host, buffer, "%s must not be null", name);
+    WN_REQUIRE(host, buffer->context == context, "%s must belong to this context", name);
+    WN_REQUIRE(host, !usages || (buffer->usage & usages), "%s must have %s usage", name,
+               usage_name(usages));
+    return WN_OK;
+}
+
+wn_result wn_buffer_words(const wn_buffer *buffer, VkDeviceSize offset, VkDeviceSize size,
+                          const char *offset_name, wn_span *out)
+{
+    const wn_host *host = &buffer->context->host;
+    WN_REQUIRE(host, offset % 4 == 0, "%s (%" PRIu64 ") must be a multiple of 4", offset_name,
+               offset);
+    WN_REQUIRE(host, wn_fits(offset, size, buffer->span.size),
+               "%s (%" PRIu64 ") + %" PRIu64 " bytes must fit the buffer's %" PRIu64, offset_name,
+               offset, size, buffer->span.size);
+    *out = wn_subspan(buffer->span, offset, size);
+    return WN_OK;
 }
 
 wn_span wn_subspan(wn_span span, VkDeviceSize offset, VkDeviceSize size)

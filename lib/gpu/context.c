@@ -1,5 +1,5 @@
 /* The context's life, and its account of frames. */
-#include "gpu/gpu.h"
+#include "gpu/bindings.h"
 #include "gpu/kernels.h"
 
 #include <inttypes.h>
@@ -44,6 +44,11 @@ wn_result wn_context_create(const wn_context_desc *desc, wn_context **out)
     context->features = requirements.optional_features;
     read_properties(context);
     wn_lock_create(&context->lock);
+    const wn_result result = wn_bindings_create(context);
+    if (result != WN_OK) {
+        wn_context_destroy(context);
+        return result;
+    }
     *out = context;
     return WN_OK;
 }
@@ -67,6 +72,7 @@ void wn_context_destroy(wn_context *context)
     destroy_completed(context);
     wn_transient_trim(context, true);
     wn_kernels_destroy(context);
+    wn_bindings_destroy(context);
     wn_lock_destroy(&context->lock);
     const wn_host host = context->host;
     wn_free(&host, context);

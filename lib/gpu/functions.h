@@ -5,6 +5,7 @@
 #include "gpu/host.h"
 
 #define WN_INSTANCE_FUNCTIONS(X)                                                                   \
+    X(EnumerateDeviceExtensionProperties)                                                          \
     X(GetDeviceProcAddr)                                                                           \
     X(GetPhysicalDeviceFeatures2)                                                                  \
     X(GetPhysicalDeviceFormatProperties)                                                           \
@@ -15,16 +16,22 @@
 
 #define WN_DEVICE_FUNCTIONS(X)                                                                     \
     X(AllocateCommandBuffers)                                                                      \
+    X(AllocateDescriptorSets)                                                                      \
     X(AllocateMemory)                                                                              \
     X(BeginCommandBuffer)                                                                          \
     X(BindBufferMemory)                                                                            \
     X(BindImageMemory)                                                                             \
     X(CmdBeginRenderPass)                                                                          \
+    X(CmdBindDescriptorSets)                                                                       \
     X(CmdBindIndexBuffer)                                                                          \
     X(CmdBindPipeline)                                                                             \
+    X(CmdBindVertexBuffers)                                                                        \
     X(CmdCopyBuffer)                                                                               \
     X(CmdCopyImageToBuffer)                                                                        \
     X(CmdDispatch)                                                                                 \
+    X(CmdDispatchIndirect)                                                                         \
+    X(CmdDraw)                                                                                     \
+    X(CmdDrawIndexed)                                                                              \
     X(CmdDrawIndexedIndirect)                                                                      \
     X(CmdDrawIndexedIndirectCount)                                                                 \
     X(CmdDrawIndirect)                                                                             \
@@ -41,16 +48,22 @@
     X(CreateBuffer)                                                                                \
     X(CreateCommandPool)                                                                           \
     X(CreateComputePipelines)                                                                      \
+    X(CreateDescriptorPool)                                                                        \
+    X(CreateDescriptorSetLayout)                                                                   \
     X(CreateFence)                                                                                 \
     X(CreateFramebuffer)                                                                           \
+    X(CreateGraphicsPipelines)                                                                     \
     X(CreateImage)                                                                                 \
     X(CreateImageView)                                                                             \
     X(CreatePipelineLayout)                                                                        \
     X(CreateQueryPool)                                                                             \
     X(CreateRenderPass2)                                                                           \
+    X(CreateSampler)                                                                               \
     X(CreateShaderModule)                                                                          \
     X(DestroyBuffer)                                                                               \
     X(DestroyCommandPool)                                                                          \
+    X(DestroyDescriptorPool)                                                                       \
+    X(DestroyDescriptorSetLayout)                                                                  \
     X(DestroyFence)                                                                                \
     X(DestroyFramebuffer)                                                                          \
     X(DestroyImage)                                                                                \
@@ -59,6 +72,7 @@
     X(DestroyPipelineLayout)                                                                       \
     X(DestroyQueryPool)                                                                            \
     X(DestroyRenderPass)                                                                           \
+    X(DestroySampler)                                                                              \
     X(DestroyShaderModule)                                                                         \
     X(EndCommandBuffer)                                                                            \
     X(FreeMemory)                                                                                  \
@@ -70,7 +84,9 @@
     X(QueueSubmit)                                                                                 \
     X(QueueWaitIdle)                                                                               \
     X(ResetCommandPool)                                                                            \
+    X(ResetDescriptorPool)                                                                         \
     X(ResetFences)                                                                                 \
+    X(UpdateDescriptorSets)                                                                        \
     X(WaitForFences)
 
 typedef struct wn_functions {
@@ -84,5 +100,8 @@ typedef struct wn_functions {
 wn_result wn_load_instance_functions(const wn_host *host, const wn_context_desc *desc,
                                      wn_functions *vk);
 wn_result wn_load_device_functions(const wn_host *host, VkDevice device, wn_functions *vk);
+
+/* Whether the descriptor's physical device offers an extension. */
+wn_result wn_find_extension(const wn_context_desc *desc, const char *name, bool *found);
 
 #endif

@@ -44,8 +44,11 @@ struct wn_buffer {
     wn_context *context;
     wn_span span;
     uint32_t usage;
+    uint32_t stride;
+    bool wrapped; /* The VkBuffer is the host's, and the span may start anywhere in it. */
     wn_gpu_allocation allocation;
-    uint64_t last_frame; /* Of use; kept for transient blocks and read-backs only. */
+    struct wn_counter *counter; /* Of an append or counter buffer. */
+    uint64_t last_frame;        /* Of use; kept for transient blocks and read-backs only. */
 };
 
 wn_result wn_buffer_allocate(wn_context *context, VkDeviceSize size, uint32_t usage,
@@ -53,6 +56,15 @@ wn_result wn_buffer_allocate(wn_context *context, VkDeviceSize size, uint32_t us
 
 /* Destroys at once a buffer that no unfinished frame uses. Accepts NULL. */
 void wn_buffer_free(wn_buffer *buffer);
+
+/* Refuses a user's buffer that is null, is another context's, or has none of `usages` (0: any will
+ * do). `name` is the argument's, for the message. */
+wn_result wn_buffer_check(const wn_context *context, const wn_buffer *buffer, const char *name,
+                          uint32_t usages);
+
+/* The `size` bytes at a user's `offset`, provided that it is a multiple of 4 and that they fit. */
+wn_result wn_buffer_words(const wn_buffer *buffer, VkDeviceSize offset, VkDeviceSize size,
+                          const char *offset_name, wn_span *out);
 
 /* A read-back of the current frame; the caller records the copy into it and a barrier to the host.
  */
@@ -100,9 +112,10 @@ void wn_transient_trim(wn_context *context, bool everything);
 /* Validation layers cannot see hazards on memory reached by address, so every barrier on a buffer
  * is one of these few, and all are in barrier.c. */
 typedef enum wn_barrier {
-    WN_BARRIER_ACQUIRE,  /* From anything before, to Winnow's passes and copies. */
-    WN_BARRIER_INTERNAL, /* Between Winnow's passes and copies. */
-    WN_BARRIER_RELEASE,  /* From those, to anything after, the host included. */
+    WN_BARRIER_ACQUIRE,          /* From anything before, to Winnow's passes and copies. */
+    WN_BARRIER_ACQUIRE_INDIRECT, /* Likewise, and to the arguments of a dispatch. */
+    WN_BARRIER_INTERNAL,         /* Between Winnow's passes and copies. */
+    WN_BARRIER_RELEASE,          /* From those, to anything after, the host included. */
 } wn_barrier;
 
 void wn_cmd_barrier(VkCommandBuffer cmd, const wn_context *context, wn_barrier barrier);
@@ -125,6 +138,7 @@ struct wn_context {
     VkPhysicalDeviceMemoryProperties memory;
     uint32_t subgroup_size;
     VkDeviceSize max_allocation;
+    struct wn_bindings *bindings;
 
     uint64_t frame;
     uint64_t first_unfinished_frame;

@@ -83,6 +83,12 @@ static inline uint32_t wn_round_up(uint32_t value, uint32_t multiple)
     return wn_divide_up(value, multiple) * multiple;
 }
 
+/* Whether offset + size <= room, without wrapping. */
+static inline bool wn_fits(uint64_t offset, uint64_t size, uint64_t room)
+{
+    return offset <= room && size <= room - offset;
+}
+
 /* The bits that it takes to number `count` things. */
 static inline uint32_t wn_bits_for(uint32_t count)
 {

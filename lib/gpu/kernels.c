@@ -1,5 +1,7 @@
 #include "gpu/kernels.h"
 
+#include "gpu/shader.h"
+
 /* clang-format off */
 static const uint32_t add[] =
 #include "add.comp.inc"
@@ -98,29 +100,11 @@ uint32_t wn_workgroups_for(const wn_context *context, uint32_t count)
 
 static wn_result build_pipeline(wn_context *context, struct wn_kernels *kernels, wn_kernel kernel)
 {
-    const VkShaderModuleCreateInfo source = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                             .codeSize = sources[kernel].size,
-                                             .pCode = sources[kernel].code};
-    VkShaderModule module;
-    WN_TRY(wn_vulkan(&context->host,
-                     context->vk.CreateShaderModule(context->device, &source, NULL, &module),
-                     "vkCreateShaderModule"));
-
     const uint32_t constants[] = {wn_workgroup_size(context), context->subgroup_size};
-    const VkSpecializationMapEntry entries[] = {{0, 0, 4}, {1, 4, 4}};
-    const VkSpecializationInfo specialization = {2, entries, sizeof constants, constants};
-    const VkComputePipelineCreateInfo info = {
-        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-        .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                  .stage = VK_SHADER_STAGE_COMPUTE_BIT,
-                  .module = module,
-                  .pName = "main",
-                  .pSpecializationInfo = &specialization},
-        .layout = kernels->layout};
-    const VkResult result = context->vk.CreateComputePipelines(
-        context->device, context->pipeline_cache, 1, &info, NULL, &kernels->pipelines[kernel]);
-    context->vk.DestroyShaderModule(context->device, module, NULL);
-    return wn_vulkan(&context->host, result, "vkCreateComputePipelines");
+    const wn_program_desc desc = {.shader = {sources[kernel].code, sources[kernel].size},
+                                  .constants = constants,
+                                  .constant_count = WN_COUNT_OF(constants)};
+    return wn_compute_pipeline_create(context, &desc, kernels->layout, &kernels->pipelines[kernel]);
 }
 
 static wn_result build_all(wn_context *context)

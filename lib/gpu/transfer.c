@@ -40,7 +40,7 @@ wn_result wn_cmd_upload(VkCommandBuffer cmd, wn_buffer *buffer, VkDeviceSize off
     const VkDeviceSize room = buffer->span.size;
     WN_REQUIRE(&context->host, cmd, "cmd must not be null");
     WN_REQUIRE(&context->host, data || size == 0, "data must not be null");
-    WN_REQUIRE(&context->host, offset <= room && size <= room - offset,
+    WN_REQUIRE(&context->host, wn_fits(offset, size, room),
                "offset (%" PRIu64 ") + size (%zu) must fit the buffer's %" PRIu64 " bytes", offset,
                size, room);
     wn_span staged;

@@ -123,8 +123,9 @@ static void bad_buffers_and_copies_are_refused(void **state)
     wn_buffer *out = NULL;
     assert_invalid(f, wn_buffer_create(f->context, NULL, &out), "desc");
     assert_invalid(f, wn_buffer_create(f->context, &(wn_buffer_desc){0}, &out), "size");
-    assert_invalid(f, wn_buffer_create(f->context, &(wn_buffer_desc){16, 1U << 20}, &out), "usage");
-    assert_refused(f, wn_buffer_create(f->context, &(wn_buffer_desc){UINT64_MAX, 0}, &out),
+    assert_invalid(f, wn_buffer_create(f->context, &(wn_buffer_desc){16, 1U << 20, 0}, &out),
+                   "usage");
+    assert_refused(f, wn_buffer_create(f->context, &(wn_buffer_desc){.size = UINT64_MAX}, &out),
                    WN_ERROR_OUT_OF_GPU_MEMORY, "size");
     assert_null(out);
 

@@ -3,6 +3,8 @@
 #define WINNOW_WINNOW_H
 
 #include <winnow/buffer.h>
+#include <winnow/capabilities.h>
+#include <winnow/compute.h>
 #include <winnow/context.h>
 #include <winnow/device.h>
 #include <winnow/scene.h>

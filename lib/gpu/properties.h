@@ -1,0 +1,19 @@
+/* Property blocks as draws and dispatches see them. */
+#ifndef WINNOW_GPU_PROPERTIES_H
+#define WINNOW_GPU_PROPERTIES_H
+
+#include "gpu/bindings.h"
+
+/* What one draw or dispatch reads, fixed for the current frame. */
+typedef struct wn_snapshot {
+    VkDeviceAddress values;   /* To push. Readable even if the blocks have no values. */
+    VkDescriptorSet textures; /* For wn_cmd_bind_textures. Null for a shader without any. */
+} wn_snapshot;
+
+/* Copies `base` with what is set in `overrides` on top; either may be NULL. Refuses a block of
+ * another context, and a slot in `texture_slots` (see wn_spirv_check) that neither block sets. */
+wn_result wn_properties_snapshot(wn_context *context, const wn_properties *base,
+                                 const wn_properties *overrides, uint32_t texture_slots,
+                                 wn_snapshot *out);
+
+#endif

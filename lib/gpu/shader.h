@@ -1,0 +1,19 @@
+/* From SPIR-V to shader modules and compute pipelines. */
+#ifndef WINNOW_GPU_SHADER_H
+#define WINNOW_GPU_SHADER_H
+
+#include "gpu/gpu.h"
+
+#include <winnow/compute.h>
+
+/* Checks a user's module for the vertex, fragment or compute stage, and ORs into `texture_slots` a
+ * bit for each slot that it declares. `name` is for messages, such as "desc->vertex". */
+wn_result wn_spirv_check(const wn_host *host, wn_spirv spirv, VkShaderStageFlagBits stage,
+                         const char *name, uint32_t *texture_slots);
+
+wn_result wn_shader_module_create(const wn_context *context, wn_spirv spirv, VkShaderModule *out);
+
+wn_result wn_compute_pipeline_create(const wn_context *context, const wn_program_desc *desc,
+                                     VkPipelineLayout layout, VkPipeline *out);
+
+#endif
