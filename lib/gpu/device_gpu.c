@@ -1,6 +1,8 @@
 /* The ready-made device's GPU: choosing one, and creating its VkDevice and context. */
 #include "gpu/device.h"
 
+#include <string.h>
+
 /* Far more than any machine has; Vulkan cuts a longer list short. */
 enum { MAX_GPUS = 64, MAX_QUEUE_FAMILIES = 32 };
 
@@ -94,35 +96,44 @@ static wn_result choose(const wn_device *device, const wn_device_desc *desc,
     return WN_OK;
 }
 
-static wn_result create_device(wn_device *device, wn_requirements *requirements)
+static wn_result create_device(wn_device *device, const wn_context_desc *context,
+                               wn_requirements *requirements)
 {
     wn_device_handles *handles = &device->handles;
+    const char *extensions[WN_MAX_EXTENSIONS + 2];
+    uint32_t extension_count = requirements->extension_count;
+    memcpy(extensions, requirements->extensions, sizeof requirements->extensions);
+    if (handles->surface) {
+        extensions[extension_count++] = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
+    }
 
-    /* Winnow needs none of these three, but shadow passes, multi-draws and large meshes do. */
-    VkPhysicalDeviceVulkan11Features has11 = {
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES};
-    VkPhysicalDeviceFeatures2 has = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
-                                     .pNext = &has11};
+    /* Winnow needs neither of these, but large meshes and programs with no render pass do. */
+    VkPhysicalDeviceFeatures2 has = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
     WN_SETUP_FUNCTION(device, GetPhysicalDeviceFeatures2)(handles->physical_device, &has);
-    requirements->features.features.depthClamp = has.features.depthClamp;
     requirements->features.features.fullDrawIndexUint32 = has.features.fullDrawIndexUint32;
-    const VkPhysicalDeviceVulkan11Features vulkan11 = {.sType = has11.sType,
-                                                       .pNext = &requirements->features,
-                                                       .shaderDrawParameters =
-                                                           has11.shaderDrawParameters};
+    const VkPhysicalDeviceDynamicRenderingFeaturesKHR dynamic_rendering = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DYNAMIC_RENDERING_FEATURES_KHR,
+        .pNext = &requirements->features,
+        .dynamicRendering = VK_TRUE};
+    const void *features = &requirements->features;
+    WN_TRY(wn_find_extension(context, VK_KHR_DYNAMIC_RENDERING_EXTENSION_NAME,
+                             &handles->dynamic_rendering));
+    if (handles->dynamic_rendering) {
+        extensions[extension_count++] = VK_KHR_DYNAMIC_RENDERING_EXTENSION_NAME;
+        features = &dynamic_rendering;
+    }
 
     const float priority = 1.0F;
     const VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                            .queueFamilyIndex = handles->queue_family,
                                            .queueCount = 1,
                                            .pQueuePriorities = &priority};
-    const char *const swapchain = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
     const VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                                     .pNext = &vulkan11,
+                                     .pNext = features,
                                      .queueCreateInfoCount = 1,
                                      .pQueueCreateInfos = &queue,
-                                     .enabledExtensionCount = handles->surface ? 1 : 0,
-                                     .ppEnabledExtensionNames = &swapchain};
+                                     .enabledExtensionCount = extension_count,
+                                     .ppEnabledExtensionNames = extensions};
     VkDevice created;
     const VkResult result =
         WN_SETUP_FUNCTION(device, CreateDevice)(handles->physical_device, &info, NULL, &created);
@@ -144,7 +155,7 @@ wn_result wn_device_open_gpu(wn_device *device, const wn_device_desc *desc)
     handles->physical_device = context.physical_device;
     handles->properties = chosen.properties;
     handles->queue_family = chosen.queue_family;
-    WN_TRY(create_device(device, &chosen.requirements));
+    WN_TRY(create_device(device, &context, &chosen.requirements));
 
     context.device = handles->device;
     return wn_context_create(&context, &handles->context);

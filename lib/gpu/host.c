@@ -14,6 +14,7 @@ const char *wn_result_name(wn_result result)
         NAME(WN_OK);
         NAME(WN_NOT_READY);
         NAME(WN_ERROR_INVALID_ARGUMENT);
+        NAME(WN_ERROR_INVALID_ENUM);
         NAME(WN_ERROR_INVALID_OPERATION);
         NAME(WN_ERROR_STALE_ID);
         NAME(WN_ERROR_LIMIT);

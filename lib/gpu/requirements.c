@@ -1,6 +1,8 @@
 /* What Winnow needs of a device, and what it can use besides. */
 #include "gpu/gpu.h"
 
+#include <string.h>
+
 static wn_result check_subgroups(const wn_host *host, const wn_functions *vk,
                                  VkPhysicalDevice device, const char *name)
 {
@@ -20,6 +22,75 @@ static wn_result check_subgroups(const wn_host *host, const wn_functions *vk,
     return WN_OK;
 }
 
+wn_result wn_find_extension(const wn_context_desc *desc, const char *name, bool *found)
+{
+    const wn_host host = wn_host_of(desc);
+    wn_functions vk;
+    WN_TRY(wn_load_instance_functions(&host, desc, &vk));
+    uint32_t count = 0;
+    VkResult result =
+        vk.EnumerateDeviceExtensionProperties(desc->physical_device, NULL, &count, NULL);
+    VkExtensionProperties *offered = wn_allocate(&host, count, sizeof *offered);
+    if (!offered) {
+        return WN_ERROR_OUT_OF_MEMORY;
+    }
+    if (result == VK_SUCCESS) {
+        result =
+            vk.EnumerateDeviceExtensionProperties(desc->physical_device, NULL, &count, offered);
+    }
+    *found = false;
+    for (uint32_t i = 0; i < count && !*found; i++) {
+        *found = strcmp(offered[i].extensionName, name) == 0;
+    }
+    wn_free(&host, offered);
+    return wn_vulkan(&host, result, "vkEnumerateDeviceExtensionProperties");
+}
+
+/* With every feature off. */
+static void chain(wn_requirements *r, bool with_index_uint8)
+{
+    *r = (wn_requirements){
+        .features = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, .pNext = &r->vulkan11},
+        .vulkan11 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, .pNext = &r->vulkan12},
+        .vulkan12 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
+                     .pNext = with_index_uint8 ? &r->index_uint8 : NULL},
+        .index_uint8.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_INDEX_TYPE_UINT8_FEATURES_EXT};
+}
+
+/* Lavapipe 22.3 has the fault and gives no driver version, so go by the Vulkan that it offers. */
+static bool ignores_index_offset(const VkPhysicalDeviceProperties *properties)
+{
+    return properties->vendorID == VK_VENDOR_ID_MESA &&
+           properties->apiVersion < VK_MAKE_API_VERSION(0, 1, 4, 0);
+}
+
+static uint32_t optional_features(const wn_requirements *has,
+                                  const VkPhysicalDeviceProperties *properties)
+{
+    return (has->vulkan12.drawIndirectCount ? WN_FEATURE_DRAW_INDIRECT_COUNT : 0U) |
+           (has->index_uint8.indexTypeUint8 ? WN_FEATURE_INDEX_UINT8 : 0U) |
+           (has->vulkan11.shaderDrawParameters ? WN_FEATURE_DRAW_PARAMETERS : 0U) |
+           (has->features.features.depthClamp ? WN_FEATURE_DEPTH_CLAMP : 0U) |
+           (ignores_index_offset(properties) ? 0U : WN_FEATURE_INDIRECT_INDEX_OFFSET);
+}
+
+static void require(uint32_t optional, wn_requirements *out)
+{
+    chain(out, optional & WN_FEATURE_INDEX_UINT8);
+    out->features.features.multiDrawIndirect = VK_TRUE;
+    out->features.features.drawIndirectFirstInstance = VK_TRUE;
+    out->vulkan12.bufferDeviceAddress = VK_TRUE;
+
+    out->optional_features = optional;
+    out->vulkan12.drawIndirectCount = (optional & WN_FEATURE_DRAW_INDIRECT_COUNT) != 0;
+    out->vulkan11.shaderDrawParameters = (optional & WN_FEATURE_DRAW_PARAMETERS) != 0;
+    out->features.features.depthClamp = (optional & WN_FEATURE_DEPTH_CLAMP) != 0;
+    if (optional & WN_FEATURE_INDEX_UINT8) {
+        out->index_uint8.indexTypeUint8 = VK_TRUE;
+        out->extensions[out->extension_count++] = VK_EXT_INDEX_TYPE_UINT8_EXTENSION_NAME;
+    }
+}
+
 wn_result wn_get_requirements(const wn_context_desc *desc, wn_requirements *out)
 {
     if (!desc) {
@@ -37,29 +108,17 @@ wn_result wn_get_requirements(const wn_context_desc *desc, wn_requirements *out)
              "%s lacks Vulkan 1.2", name);
     WN_TRY(check_subgroups(&host, &vk, desc->physical_device, name));
 
-    VkPhysicalDeviceVulkan12Features has12 = {
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
-    VkPhysicalDeviceFeatures2 has = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
-                                     .pNext = &has12};
-    vk.GetPhysicalDeviceFeatures2(desc->physical_device, &has);
-    WN_CHECK(&host, has12.bufferDeviceAddress, WN_ERROR_UNSUPPORTED, "%s lacks bufferDeviceAddress",
-             name);
-    WN_CHECK(&host, has.features.multiDrawIndirect, WN_ERROR_UNSUPPORTED,
+    bool offers_uint8;
+    WN_TRY(wn_find_extension(desc, VK_EXT_INDEX_TYPE_UINT8_EXTENSION_NAME, &offers_uint8));
+    wn_requirements has;
+    chain(&has, offers_uint8);
+    vk.GetPhysicalDeviceFeatures2(desc->physical_device, &has.features);
+    WN_CHECK(&host, has.vulkan12.bufferDeviceAddress, WN_ERROR_UNSUPPORTED,
+             "%s lacks bufferDeviceAddress", name);
+    WN_CHECK(&host, has.features.features.multiDrawIndirect, WN_ERROR_UNSUPPORTED,
              "%s lacks multiDrawIndirect", name);
-    WN_CHECK(&host, has.features.drawIndirectFirstInstance, WN_ERROR_UNSUPPORTED,
+    WN_CHECK(&host, has.features.features.drawIndirectFirstInstance, WN_ERROR_UNSUPPORTED,
              "%s lacks drawIndirectFirstInstance", name);
-
-    uint32_t optional = has12.drawIndirectCount ? WN_FEATURE_DRAW_INDIRECT_COUNT : 0;
-    optional &= ~desc->disabled_features;
-    *out = (wn_requirements){
-        .features = {.sType = has.sType,
-                     .pNext = &out->vulkan12,
-                     .features = {.multiDrawIndirect = VK_TRUE,
-                                  .drawIndirectFirstInstance = VK_TRUE}},
-        .vulkan12 = {.sType = has12.sType,
-                     .bufferDeviceAddress = VK_TRUE,
-                     .drawIndirectCount = (optional & WN_FEATURE_DRAW_INDIRECT_COUNT) != 0},
-        .optional_features = optional,
-    };
+    require(optional_features(&has, &properties) & ~desc->disabled_features, out);
     return WN_OK;
 }

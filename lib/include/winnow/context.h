@@ -10,7 +10,20 @@ typedef struct wn_context wn_context;
 /* Device features that Winnow uses where they exist, and works without. */
 typedef enum wn_feature {
     /* Without it, a draw costs what its capacity does rather than what is visible. */
-    WN_FEATURE_DRAW_INDIRECT_COUNT = 1 << 0
+    WN_FEATURE_DRAW_INDIRECT_COUNT = 1 << 0,
+
+    /* Without it, a queue widens 8-bit indices. */
+    WN_FEATURE_INDEX_UINT8 = 1 << 1,
+
+    /* Without it, a multi-draw whose shader calls wn_draw_id() is made one draw at a time. */
+    WN_FEATURE_DRAW_PARAMETERS = 1 << 2,
+
+    /* Without it, wn_clip_position() clamps each vertex's depth instead. */
+    WN_FEATURE_DEPTH_CLAMP = 1 << 3,
+
+    /* Indirect draws heed an index buffer's offset, as Vulkan requires but old versions of lavapipe
+     * do not. Without it, a queue adds the offset to each first index. */
+    WN_FEATURE_INDIRECT_INDEX_OFFSET = 1 << 4
 } wn_feature;
 
 /* Memory that the host allocated for one buffer or image. */
@@ -51,11 +64,17 @@ typedef struct wn_context_desc {
     VkPipelineCache pipeline_cache; /* Borrowed; optional. */
 } wn_context_desc;
 
+#define WN_MAX_EXTENSIONS 8U
+
 /* What to enable in VkDeviceCreateInfo. `features` heads a pNext chain inside this struct, so do
  * not copy it: add your own bits and pass &features as pNext, or merge them into your own chain. */
 typedef struct wn_requirements {
     VkPhysicalDeviceFeatures2 features;
+    VkPhysicalDeviceVulkan11Features vulkan11;
     VkPhysicalDeviceVulkan12Features vulkan12;
+    VkPhysicalDeviceIndexTypeUint8FeaturesEXT index_uint8; /* Chained only with its extension. */
+    const char *extensions[WN_MAX_EXTENSIONS];             /* Static strings. */
+    uint32_t extension_count;
     uint32_t optional_features; /* The wn_feature bits among the above. */
 } wn_requirements;
 

@@ -40,6 +40,7 @@ typedef struct wn_device_handles {
     uint32_t queue_family;
     VkSurfaceKHR surface; /* Null when headless. */
     VkPhysicalDeviceProperties properties;
+    bool dynamic_rendering; /* VK_KHR_dynamic_rendering is enabled, as it is wherever it exists. */
 } wn_device_handles;
 
 WN_API wn_result wn_device_create(const wn_device_desc *desc, wn_device **out);
