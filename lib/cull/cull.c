@@ -105,6 +105,7 @@ static void adopt(VkCommandBuffer cmd, wn_view *view, const supplies *fresh)
         view->table = fresh->table;
         wn_cmd_copy(cmd, context, view->table.staged_ranges, view->table.arrays[WN_TABLE_RANGES]);
         wn_cmd_copy(cmd, context, view->table.staged_draws, view->table.arrays[WN_TABLE_DRAWS]);
+        wn_cmd_barrier(cmd, context, WN_BARRIER_INTERNAL);
     }
     if (fresh->list) {
         wn_buffer_destroy(view->list);

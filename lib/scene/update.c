@@ -78,8 +78,7 @@ static wn_result prepare(wn_scene *scene, update *u)
         WN_TRY(prepare_meshes(scene, u));
     }
     WN_TRY(prepare_growth(scene, u));
-    /* Order decides ties in depth, so a scene that stands still is left as it is. */
-    if (has_edits(edits) && wn_reorder_is_due(next)) {
+    if (wn_reorder_is_due(next)) {
         u->reorders = true;
         WN_TRY(wn_reorder_prepare(context, next, &scene->reorder));
     }
@@ -185,7 +184,7 @@ wn_result wn_cmd_update_scene(VkCommandBuffer cmd, wn_scene *scene)
     }
     WN_REQUIRE(&scene->context->host, cmd, "cmd must not be null");
     const WnOrigin *origin = &scene->published.origin;
-    if (scene->meshes_changed || has_edits(&scene->edits) ||
+    if (scene->meshes_changed || has_edits(&scene->edits) || wn_reorder_is_due(&scene->published) ||
         !same_point(origin->high, scene->origin.high) ||
         !same_point(origin->low, scene->origin.low)) {
         update u = {.next = scene->published};

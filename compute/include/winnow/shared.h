@@ -47,9 +47,10 @@ typedef struct wn_vec4 {
 #define WN_POINTER(name) uint64_t
 #define WN_VEC3(name) _Alignas(16) float(name)[3]
 #define WN_PAIR(name, array, noun, a, b)                                                           \
-    typedef struct name {                                                                          \
+    WN_STRUCT(name)                                                                                \
+    {                                                                                              \
         uint32_t a, b;                                                                             \
-    } name;
+    };
 
 #endif
 #endif

@@ -115,7 +115,7 @@ WN_API wn_result wn_scene_remove_instances(wn_scene *scene, const wn_instance_id
 WN_API wn_result wn_scene_set_origin(wn_scene *scene, const double origin[3]);
 
 /* Records the changes since the last update. Call it once a frame, before culling; it records
- * nothing when nothing changed. */
+ * nothing when nothing changed and no upkeep is due. */
 WN_API wn_result wn_cmd_update_scene(VkCommandBuffer cmd, wn_scene *scene);
 
 /* The WnScene of <winnow/instance.glsl>, for shaders that fetch instances by index rather than
