@@ -59,6 +59,7 @@ void wn_view_destroy(wn_view *view)
         wn_buffer_destroy(view->sorter.buffer);
         wn_draw_table_destroy(view->context, &view->table);
         wn_report_destroy(view->context, view->reports);
+        wn_gathered_destroy(view->context, view->gathered);
         wn_free(&view->context->host, view);
     }
 }

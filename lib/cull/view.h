@@ -50,6 +50,8 @@ struct wn_view {
     wn_buffer *list;
     wn_sorter sorter;
     wn_report *reports; /* Newest first. */
+
+    struct wn_gathered *gathered; /* See survivors.c. */
 };
 
 static inline uint32_t wn_list_capacity(const wn_buffer *list)
@@ -72,6 +74,11 @@ static inline uint32_t wn_gpu_range_count(const wn_draw_table *table)
 {
     return WN_MAX(table->range_count, 1);
 }
+
+/* ---- survivors.c ---- */
+
+/* With all that follow it. Accepts NULL. */
+void wn_gathered_destroy(wn_context *context, struct wn_gathered *gathered);
 
 /* ---- stats.c ---- */
 

@@ -15,6 +15,9 @@ static const uint32_t remove_[] =
 static const uint32_t refit[] =
 #include "refit.comp.inc"
 ;
+static const uint32_t survivors[] =
+#include "survivors.comp.inc"
+;
 static const uint32_t order_keys[] =
 #include "order_keys.comp.inc"
 ;
@@ -49,6 +52,7 @@ static const struct {
     [WN_KERNEL_MOVE] = {move, sizeof move},
     [WN_KERNEL_REMOVE] = {remove_, sizeof remove_},
     [WN_KERNEL_REFIT] = {refit, sizeof refit},
+    [WN_KERNEL_SURVIVORS] = {survivors, sizeof survivors},
     [WN_KERNEL_ORDER_KEYS] = {order_keys, sizeof order_keys},
     [WN_KERNEL_ORDER_APPLY] = {order_apply, sizeof order_apply},
     [WN_KERNEL_SORT_COUNT] = {sort_count, sizeof sort_count},

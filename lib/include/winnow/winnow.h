@@ -8,6 +8,7 @@
 #include <winnow/context.h>
 #include <winnow/device.h>
 #include <winnow/scene.h>
+#include <winnow/survivors.h>
 #include <winnow/target.h>
 #include <winnow/view.h>
 
