@@ -11,6 +11,7 @@ static const bench_case cases[] = {
     {"cloud-16m", "2^24 instances, as many in view", run_cloud, 1U << 24, 1, false},
     {"cloud-16m-far", "the same with no far plane", run_cloud, 1U << 24, 1, true},
     {"cloud-16m-far-mixed", "the same over 1,024 meshes", run_cloud, 1U << 24, 1024, true},
+    {"append-16m", "2^24 threads, of which half append", run_append, 1U << 24, 0, false},
 };
 #define CASE_COUNT COUNT_OF(cases)
 
@@ -69,12 +70,19 @@ static status parse_request(int argc, char **argv, request *r)
     return parsed;
 }
 
+/* NULL, which leaves the key out, for a step that the case does not have. */
+static json_t *step_time(double us)
+{
+    return us > 0 ? json_real(us) : NULL;
+}
+
 static json_t *describe(const bench_case *spec, const bench_result *r)
 {
-    return json_pack("{ss sI sI sI sf sf sf sf sf}", "name", spec->name, "instances",
+    return json_pack("{ss sI sI sI sf sf sf so* so*}", "name", spec->name, "instances",
                      (json_int_t)r->instances, "drawn", (json_int_t)r->drawn, "commands",
                      (json_int_t)r->commands, "gpu_us", r->gpu_us, "baseline_us", r->baseline_us,
-                     "cpu_us", r->cpu_us, "cull_us", r->cull_us, "group_us", r->group_us);
+                     "cpu_us", r->cpu_us, "cull_us", step_time(r->cull_us), "group_us",
+                     step_time(r->group_us));
 }
 
 static void print_heading(const char *device)
@@ -84,11 +92,23 @@ static void print_heading(const char *device)
            "cpu");
 }
 
+static void print_step(double us)
+{
+    if (us > 0) {
+        printf(" %8.1f", us);
+    } else {
+        printf(" %8s", "-");
+    }
+}
+
 static void print_row(const bench_case *spec, const bench_result *r)
 {
-    printf("%-20s %11s %10s %8s %9.1f %9.1f %6.1fx %8.1f %8.1f %6.1f\n", spec->name,
-           grouped(r->instances).text, grouped(r->drawn).text, grouped(r->commands).text, r->gpu_us,
-           r->baseline_us, r->baseline_us / r->gpu_us, r->cull_us, r->group_us, r->cpu_us);
+    printf("%-20s %11s %10s %8s %9.1f %9.1f %6.1fx", spec->name, grouped(r->instances).text,
+           grouped(r->drawn).text, grouped(r->commands).text, r->gpu_us, r->baseline_us,
+           r->baseline_us / r->gpu_us);
+    print_step(r->cull_us);
+    print_step(r->group_us);
+    printf(" %6.1f\n", r->cpu_us);
     (void)fflush(stdout);
 }
 

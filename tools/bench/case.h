@@ -8,7 +8,7 @@ typedef struct bench_result {
     uint32_t instances, drawn, commands;
     double gpu_us, cpu_us;
     double baseline_us;
-    double cull_us, group_us; /* From a separate view that times its passes. */
+    double cull_us, group_us; /* From a separate view that times its passes; 0 without a cull. */
 } bench_result;
 
 typedef struct bench_case bench_case;
@@ -24,5 +24,6 @@ struct bench_case {
 };
 
 case_runner run_cloud;
+case_runner run_append;
 
 #endif

@@ -38,12 +38,18 @@ void kernel_destroy(const kernel *k)
     }
 }
 
-void kernel_dispatch(VkCommandBuffer cmd, const kernel *k, const void *push, uint32_t workgroups)
+VkExtent2D grid_of(uint32_t workgroups)
 {
     const uint32_t rows = workgroups / 65535 + 1;
+    return (VkExtent2D){(workgroups + rows - 1) / rows, rows};
+}
+
+void kernel_dispatch(VkCommandBuffer cmd, const kernel *k, const void *push, uint32_t workgroups)
+{
+    const VkExtent2D grid = grid_of(workgroups);
     vkCmdBindPipeline(cmd, VK_PIPELINE_BIND_POINT_COMPUTE, k->pipeline);
     vkCmdPushConstants(cmd, k->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, k->push_size, push);
-    vkCmdDispatch(cmd, (workgroups + rows - 1) / rows, rows, 1);
+    vkCmdDispatch(cmd, grid.width, grid.height, 1);
 }
 
 void memory_barrier(VkCommandBuffer cmd, VkPipelineStageFlags from, VkPipelineStageFlags to)

@@ -17,6 +17,9 @@ bool kernel_create(VkDevice device, const uint32_t *code, size_t code_size, uint
 void kernel_destroy(const kernel *k);
 
 /* Spreads the workgroups over two axes if one cannot hold them, so a few extra may run. */
+VkExtent2D grid_of(uint32_t workgroups);
+
+/* Dispatches that grid. */
 void kernel_dispatch(VkCommandBuffer cmd, const kernel *k, const void *push, uint32_t workgroups);
 
 /* Makes the writes of some stages visible to others. */
