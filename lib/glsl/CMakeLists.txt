@@ -1,0 +1,22 @@
+include(${PROJECT_SOURCE_DIR}/cmake/Shaderc.cmake)
+if(NOT TARGET winnow_shaderc)
+  message(WARNING "No usable shaderc, so winnow::glsl is left out. -DWINNOW_BUILD_GLSL=OFF hides this.")
+  return()
+endif()
+
+file(GLOB headers CONFIGURE_DEPENDS ${WINNOW_GLSL_INCLUDE_DIR}/winnow/*)
+set(table ${CMAKE_CURRENT_BINARY_DIR}/built_in_headers.inc)
+set(script ${PROJECT_SOURCE_DIR}/cmake/EmbedHeaders.cmake)
+add_custom_command(
+  OUTPUT ${table}
+  COMMAND ${CMAKE_COMMAND} -DROOT=${WINNOW_GLSL_INCLUDE_DIR} -DOUTPUT=${table} -P ${script}
+  DEPENDS ${headers} ${script}
+  COMMENT "Embedding the shader headers"
+  VERBATIM)
+
+add_library(winnow_glsl glsl.c includes.c ${table})
+add_library(winnow::glsl ALIAS winnow_glsl)
+winnow_strict_warnings(winnow_glsl)
+target_compile_definitions(winnow_glsl PRIVATE _CRT_SECURE_NO_WARNINGS)
+target_include_directories(winnow_glsl PRIVATE .. ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(winnow_glsl PUBLIC winnow::winnow PRIVATE winnow_shaderc)
