@@ -176,20 +176,22 @@ static wn_result write_set(wn_context *context, const wn_texture_slots *textures
 {
     VkDescriptorSet set;
     WN_TRY(allocate_set(context, &set));
-    VkWriteDescriptorSet writes[WN_MAX_TEXTURES];
-    uint32_t count = 0;
-    for (uint32_t slot = 0; slot < WN_MAX_TEXTURES; slot++) {
-        if (textures->mask >> slot & 1U) {
-            writes[count++] =
-                (VkWriteDescriptorSet){.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                                       .dstSet = set,
-                                       .dstBinding = slot,
-                                       .descriptorCount = 1,
-                                       .descriptorType = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
-                                       .pImageInfo = &textures->at[slot]};
-        }
+
+    /* Unused slots repeat a used one, as older lavapipe reads every slot of a set that is bound. */
+    uint32_t used = 0;
+    while (!(textures->mask >> used & 1U)) {
+        used++;
     }
-    context->vk.UpdateDescriptorSets(context->device, count, writes, 0, NULL);
+    VkDescriptorImageInfo images[WN_MAX_TEXTURES];
+    for (uint32_t slot = 0; slot < WN_MAX_TEXTURES; slot++) {
+        images[slot] = textures->at[textures->mask >> slot & 1U ? slot : used];
+    }
+    const VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                        .dstSet = set,
+                                        .descriptorCount = WN_MAX_TEXTURES,
+                                        .descriptorType = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
+                                        .pImageInfo = images};
+    context->vk.UpdateDescriptorSets(context->device, 1, &write, 0, NULL);
     *out = (recent_set){set, context->frame, *textures};
     return WN_OK;
 }

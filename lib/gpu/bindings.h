@@ -23,8 +23,8 @@ typedef struct wn_texture_slots {
     VkDescriptorImageInfo at[WN_MAX_TEXTURES];
 } wn_texture_slots;
 
-/* A set that holds the textures until the current frame has completed. Asking for the same ones
- * again in that frame almost always gives the same set. */
+/* A set that holds the textures, at least one, until the current frame has completed. Asking for
+ * the same ones again in that frame almost always gives the same set. */
 wn_result wn_texture_set(wn_context *context, const wn_texture_slots *textures,
                          VkDescriptorSet *out);
 
