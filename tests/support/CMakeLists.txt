@@ -1,7 +1,7 @@
 find_package(Vulkan REQUIRED)
 
 add_library(winnow_test_support STATIC
-  audit.c camera.c canvas.c check.c fixture.c frustum.c maths.c memory_watch.c outputs.c
+  audit.c camera.c canvas.c check.c dispatch.c fixture.c frustum.c maths.c memory_watch.c outputs.c
   random.c reference.c scatter.c viewer.c world.c)
 winnow_embed_shaders(winnow_test_support probe.vert probe.frag)
 winnow_strict_warnings(winnow_test_support)

@@ -127,12 +127,18 @@ static void destroy_buffer(void *buffer)
     wn_buffer_destroy(buffer);
 }
 
+wn_buffer *fixture_own_buffer(fixture *f, wn_buffer *buffer)
+{
+    fixture_defer(f, destroy_buffer, buffer);
+    return buffer;
+}
+
 wn_buffer *fixture_buffer(fixture *f, uint32_t usage, const void *contents, size_t size)
 {
     wn_buffer *buffer = NULL;
     assert_ok(
         wn_buffer_create(f->context, &(wn_buffer_desc){.size = size, .usage = usage}, &buffer));
-    fixture_defer(f, destroy_buffer, buffer);
+    fixture_own_buffer(f, buffer);
     if (contents) {
         assert_ok(wn_cmd_upload(fixture_cmd(f), buffer, 0, contents, size));
     }

@@ -54,6 +54,7 @@ void fixture_finish(fixture *f);
 void fixture_defer(fixture *f, void (*destroy)(void *object), void *object);
 void *fixture_allocate(fixture *f, size_t count, size_t size);
 void *fixture_copy(fixture *f, const void *items, size_t count, size_t size);
+wn_buffer *fixture_own_buffer(fixture *f, wn_buffer *buffer);
 wn_buffer *fixture_buffer(fixture *f, uint32_t usage, const void *contents, size_t size);
 const wn_readback *fixture_own_readback(fixture *f, wn_readback *readback);
 const wn_readback *fixture_read_back(fixture *f, wn_span span);

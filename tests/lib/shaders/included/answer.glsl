@@ -1,0 +1,2 @@
+#include "factor.glsl"
+const uint ANSWER = 6 * FACTOR;

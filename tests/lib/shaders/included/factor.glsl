@@ -1,0 +1,1 @@
+const uint FACTOR = 7;

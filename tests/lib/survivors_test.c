@@ -1,0 +1,123 @@
+/* A batch's gathered survivors, against what its commands select from the list. */
+#include "support/dispatch.h"
+#include "support/scatter.h"
+#include "support/viewer.h"
+
+static wn_buffer *gather(const viewer *v, uint32_t batch)
+{
+    wn_buffer *survivors = NULL;
+    assert_ok(wn_cmd_gather_survivors(fixture_cmd(v->world->fixture), v->view, batch, &survivors));
+    return survivors;
+}
+
+/* Returns their number. */
+static uint32_t assert_survivors(fixture *f, wn_buffer *survivors, const outputs *culled,
+                                 uint32_t batch)
+{
+    bool *selected = fixture_allocate(f, culled->list_length, sizeof *selected);
+    for (const command *c = culled->commands; c < culled->commands + culled->command_count; c++) {
+        for (uint32_t i = 0; c->batch == batch && i < c->instance_count; i++) {
+            selected[c->first_instance + i] = true;
+        }
+    }
+    const uint32_t *found = words_in(f, survivors);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < culled->list_length; i++) {
+        if (selected[i]) {
+            assert_int_equal(found[count++], culled->list[i]);
+        }
+    }
+    assert_int_equal(count_in(f, survivors), count);
+    return count;
+}
+
+/* All are gathered before any is read, so they must not share a buffer. Returns the total. */
+static uint32_t assert_every_batch(viewer *v, wn_camera camera)
+{
+    const outputs culled = viewer_cull(v, camera);
+    wn_buffer *survivors[SCATTER_BATCHES + 1];
+    for (uint32_t batch = 0; batch < LENGTH(survivors); batch++) {
+        survivors[batch] = gather(v, batch);
+    }
+    uint32_t total = 0;
+    for (uint32_t batch = 0; batch < LENGTH(survivors); batch++) {
+        total += assert_survivors(v->world->fixture, survivors[batch], &culled, batch);
+    }
+    return total;
+}
+
+static wn_camera seeing_everything(void)
+{
+    wn_camera camera = default_camera();
+    camera.ignore_frustum = true;
+    return camera;
+}
+
+static void survivors_follow_the_camera_and_a_growing_scene(void **state)
+{
+    rng r = {5};
+    viewer *v = viewer_create(scatter_world(*state, &r, 40, 300, 50), NULL);
+    assert_true(assert_every_batch(v, seeing_everything()) > 100);
+    scatter_instances(v->world, &r, 20000, 50);
+    assert_true(assert_every_batch(v, seeing_everything()) > 10000);
+    assert_true(assert_every_batch(v, default_camera()) > 1000);
+}
+
+static void survivors_keep_to_a_views_capacity_without_a_device_count(void **state)
+{
+    rng r = {6};
+    fixture *f = fixture_without(*state, WN_FEATURE_DRAW_INDIRECT_COUNT);
+    viewer *v = viewer_create(scatter_world(f, &r, 10, 2000, 50), &(wn_view_desc){.capacity = 777});
+    assert_true(assert_every_batch(v, seeing_everything()) > 0);
+}
+
+static void an_instance_with_several_parts_in_a_batch_comes_once(void **state)
+{
+    fixture *f = *state;
+    world *w = world_create(f);
+    const wn_index_binding indices = {
+        .buffer = wn_buffer_span(fixture_buffer(f, WN_BUFFER_INDEX, NULL, 64)).buffer};
+    const wn_part parts[] = {{.count = 3}, {.count = 6}, {.indices = indices, .count = 3}};
+    const wn_mesh_id mesh = world_add_ball_with(w, 1, &(wn_lod){0, parts, LENGTH(parts)}, 1);
+    world_place(w, mesh, at(0, 0, 10));
+    const wn_instance_id seen = world_place(w, mesh, at(0, 0, -10));
+    viewer *v = viewer_create(w, NULL);
+    viewer_record(v);
+    wn_buffer *survivors = gather(v, 0);
+
+    viewer_cull(v, seeing_everything());
+    assert_int_equal(count_in(f, survivors), 1);
+    assert_int_equal(wn_list_entry_decode(*words_in(f, survivors)).index, wn_instance_index(seen));
+}
+
+static void bad_gathers_are_refused_and_an_empty_scene_has_no_survivors(void **state)
+{
+    fixture *f = *state;
+    viewer *v = viewer_create(world_create(f), NULL);
+    VkCommandBuffer cmd = fixture_cmd(f);
+    wn_buffer *out = NULL;
+    assert_refused(f, wn_cmd_gather_survivors(cmd, v->view, 0, &out), WN_ERROR_INVALID_OPERATION,
+                   "must be culled");
+    viewer_record(v);
+    assert_invalid(f, wn_cmd_gather_survivors(cmd, v->view, 0, NULL), "out");
+    assert_refused(f, wn_cmd_gather_survivors(cmd, v->view, WN_NO_BATCH, &out), WN_ERROR_LIMIT,
+                   "WN_MAX_BATCHES");
+    for (unsigned nth = 1; nth <= 4; nth++) {
+        f->memory.gpu.refused_request = f->memory.gpu.requests + nth;
+        assert_refused(f, wn_cmd_gather_survivors(cmd, v->view, 0, &out),
+                       WN_ERROR_OUT_OF_GPU_MEMORY, "GPU memory");
+    }
+    assert_null(out);
+    assert_int_equal(count_in(f, gather(v, 0)), 0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        fixture_test(survivors_follow_the_camera_and_a_growing_scene),
+        fixture_test(survivors_keep_to_a_views_capacity_without_a_device_count),
+        fixture_test(an_instance_with_several_parts_in_a_batch_comes_once),
+        fixture_test(bad_gathers_are_refused_and_an_empty_scene_has_no_survivors),
+    };
+    return run_fixture_tests(tests);
+}
