@@ -1,9 +1,12 @@
 /* A view's life, its camera and its outputs. */
 #include "cull/view.h"
 
-#include "draw/indirect.h"
+#include "draw/pass.h"
 
 #include <string.h>
+
+_Static_assert(offsetof(wn_view, viewpoint) == 0, "wn_viewpoint_of finds it there");
+_Static_assert(WN_PLANES == WN_VIEWPOINT_PLANES, "a viewpoint takes the frustum's planes");
 
 static wn_result check_desc(const wn_context *context, const wn_view_desc *desc)
 {
@@ -22,12 +25,9 @@ static wn_result check_desc(const wn_context *context, const wn_view_desc *desc)
     return WN_OK;
 }
 
-wn_result wn_view_create(wn_scene *scene, const wn_view_desc *desc, wn_view **out)
+static wn_result create(wn_context *context, wn_scene *scene, const wn_view_desc *desc,
+                        wn_view **out)
 {
-    if (!scene) {
-        return WN_ERROR_INVALID_ARGUMENT;
-    }
-    wn_context *context = scene->context;
     const wn_view_desc given = desc ? *desc : (wn_view_desc){0};
     WN_REQUIRE(&context->host, out, "out must not be null");
     WN_TRY(check_desc(context, &given));
@@ -47,8 +47,20 @@ wn_result wn_view_create(wn_scene *scene, const wn_view_desc *desc, wn_view **ou
         wn_view_destroy(view);
         return result;
     }
+    view->viewpoint = (wn_viewpoint){
+        .context = context, .address = view->header->span.address, .shadow = given.shadow};
     *out = view;
     return WN_OK;
+}
+
+wn_result wn_view_create(wn_scene *scene, const wn_view_desc *desc, wn_view **out)
+{
+    return scene ? create(scene->context, scene, desc, out) : WN_ERROR_INVALID_ARGUMENT;
+}
+
+wn_result wn_view_create_camera(wn_context *context, const wn_view_desc *desc, wn_view **out)
+{
+    return context ? create(context, NULL, desc, out) : WN_ERROR_INVALID_ARGUMENT;
 }
 
 void wn_view_destroy(wn_view *view)
@@ -64,13 +76,30 @@ void wn_view_destroy(wn_view *view)
     }
 }
 
+static void aim(wn_viewpoint *viewpoint, const wn_camera *camera, const WnFrustum *frustum)
+{
+    for (int i = 0; i < 16; i++) {
+        double sum = 0;
+        for (int k = 0; k < 4; k++) {
+            sum += (double)camera->projection[k * 4 + i % 4] * camera->view[i / 4 * 4 + k];
+        }
+        viewpoint->view_projection[i] = (float)sum;
+    }
+    memcpy(viewpoint->planes, frustum->planes, sizeof viewpoint->planes);
+    memcpy(viewpoint->slack, frustum->slack, sizeof viewpoint->slack);
+    viewpoint->plane_count = frustum->plane_count;
+    viewpoint->hidden_layers = camera->hidden_layers;
+    viewpoint->aimed = true;
+}
+
 wn_result wn_view_set_camera(wn_view *view, const wn_camera *camera)
 {
     if (!view) {
         return WN_ERROR_INVALID_ARGUMENT;
     }
     WN_TRY(wn_frustum_of(&view->context->host, camera, view->desc.shadow, &view->frustum));
-    view->has_camera = true;
+    aim(&view->viewpoint, camera, &view->frustum);
+    view->has_camera = view->scene != NULL;
     return WN_OK;
 }
 
@@ -106,41 +135,40 @@ wn_list_entry wn_list_entry_decode(uint32_t entry)
                            .receives_shadows = (entry & WN_ENTRY_RECEIVES_SHADOWS) != 0};
 }
 
-wn_result wn_cmd_draw_view(VkCommandBuffer cmd, const wn_view *view, uint32_t batch,
-                           const wn_batch_pipelines *pipelines)
+static wn_result draw_range(wn_pass *pass, const wn_view *view, const wn_range *range)
 {
-    if (!view) {
-        return WN_ERROR_INVALID_ARGUMENT;
-    }
-    static const char *const facing_names[] = {"NORMAL", "MIRRORED", "BOTH"};
-    const wn_context *context = view->context;
-    WN_REQUIRE(&context->host, cmd && pipelines, "cmd and pipelines must not be null");
-    WN_CHECK(&context->host, view->list, WN_ERROR_INVALID_OPERATION,
+    wn_call call;
+    WN_TRY(wn_pass_call(pass, &call));
+    call.view = wn_view_address(view);
+    call.facing = range->facing;
+    call.indices = (wn_indices){
+        .buffer = range->indices.buffer,
+        .format = range->indices.type == VK_INDEX_TYPE_UINT16 ? WN_INDEX_UINT16 : WN_INDEX_UINT32,
+        .count = UINT32_MAX};
+    call.source = WN_SOURCE_OWN_RECORDS;
+    call.records = (wn_indirect){.indexed = range->indices.buffer != VK_NULL_HANDLE,
+                                 .commands = range->commands,
+                                 .stride = range->stride,
+                                 .max_count = range->max_count,
+                                 .count = range->count};
+    return wn_submit(pass, &call, &pass->vertices);
+}
+
+wn_result wn_cmd_draw_view(wn_pass *pass, const wn_view *view, uint32_t batch)
+{
+    WN_TRY(wn_pass_status(pass));
+    const wn_host *host = &pass->context->host;
+    WN_REQUIRE(host, view && view->context == pass->context,
+               "view must not be null, and must belong to this context");
+    WN_CHECK(host, view->list, WN_ERROR_INVALID_OPERATION,
              "view must be culled with wn_cmd_cull before it is drawn");
     uint32_t count;
     const wn_range *ranges = wn_view_ranges(view, batch, &count);
     for (uint32_t i = 0; i < count; i++) {
-        WN_REQUIRE(&context->host, pipelines->facing[ranges[i].facing],
-                   "pipelines->facing[WN_FACING_%s] must not be null: batch %u has such instances",
-                   facing_names[ranges[i].facing], batch);
+        WN_TRY(wn_pass_rehearse(pass, ranges[i].facing));
     }
-
     for (uint32_t i = 0; i < count; i++) {
-        const wn_range *range = &ranges[i];
-        const wn_index_binding *indices = &range->indices;
-        if (i == 0 || range->facing != range[-1].facing) {
-            context->vk.CmdBindPipeline(cmd, VK_PIPELINE_BIND_POINT_GRAPHICS,
-                                        pipelines->facing[range->facing]);
-        }
-        if (indices->buffer) {
-            context->vk.CmdBindIndexBuffer(cmd, indices->buffer, indices->offset, indices->type);
-        }
-        wn_cmd_indirect(cmd, context,
-                        &(wn_indirect){.indexed = indices->buffer != VK_NULL_HANDLE,
-                                       .commands = range->commands,
-                                       .stride = range->stride,
-                                       .max_count = range->max_count,
-                                       .count = range->count});
+        WN_TRY(draw_range(pass, view, &ranges[i]));
     }
     return WN_OK;
 }

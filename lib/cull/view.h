@@ -2,6 +2,7 @@
 #ifndef WINNOW_CULL_VIEW_H
 #define WINNOW_CULL_VIEW_H
 
+#include "draw/viewpoint.h"
 #include "internal/cull.h"
 #include "scene/scene.h"
 
@@ -39,11 +40,12 @@ typedef struct wn_report {
 } wn_report;
 
 struct wn_view {
-    wn_scene *scene;
+    wn_viewpoint viewpoint; /* First, so that lib/draw can find it. */
+    wn_scene *scene;        /* Null for a camera alone. */
     wn_context *context;
     wn_view_desc desc; /* With the view's own copy of the batch map. */
     wn_buffer *header; /* A WnView. */
-    bool has_camera;
+    bool has_camera;   /* And a scene, so it can be culled. */
     WnFrustum frustum;
 
     wn_draw_table table;

@@ -11,6 +11,11 @@ typedef struct wn_indirect {
     wn_span count; /* Optional. */
 } wn_indirect;
 
+static inline uint32_t wn_record_size(bool indexed)
+{
+    return indexed ? sizeof(VkDrawIndexedIndirectCommand) : sizeof(VkDrawIndirectCommand);
+}
+
 /* Where the device cannot read a count, this draws max_count commands, so those past the count
  * must have been zeroed. */
 void wn_cmd_indirect(VkCommandBuffer cmd, const wn_context *context, const wn_indirect *draw);

@@ -70,6 +70,9 @@ void wn_context_destroy(wn_context *context)
     }
     context->first_unfinished_frame = WN_NO_FRAME;
     destroy_completed(context);
+    if (context->drawing) {
+        context->drawing->destroy(context, context->drawing);
+    }
     wn_transient_trim(context, true);
     wn_kernels_destroy(context);
     wn_bindings_destroy(context);

@@ -147,6 +147,7 @@ struct wn_context {
     wn_retiree *retired, *last_retired;
     wn_transient_pool uploads, parameters;
     struct wn_kernels *kernels;
+    wn_retiree *drawing; /* What lib/draw keeps, to be destroyed with the context. */
 };
 
 #endif

@@ -63,6 +63,15 @@ static inline wn_result wn_vulkan(const wn_host *host, VkResult result, const ch
     }
 }
 
+/* Refuses a user's enumerator that is not below `count`. */
+static inline wn_result wn_check_enum(const wn_host *host, uint32_t value, uint32_t count,
+                                      const char *name)
+{
+    WN_CHECK(host, value < count, WN_ERROR_INVALID_ENUM, "%s (%u) must be one of its enumerators",
+             name, value);
+    return WN_OK;
+}
+
 /* Zeroed. NULL after logging, when memory has run out. */
 void *wn_allocate(const wn_host *host, size_t count, size_t size);
 void wn_free(const wn_host *host, void *memory);

@@ -42,6 +42,12 @@ static const uint32_t spans[] =
 static const uint32_t commands[] =
 #include "commands.comp.inc"
 ;
+static const uint32_t draw_arguments[] =
+#include "draw_arguments.comp.inc"
+;
+static const uint32_t draw_indices[] =
+#include "draw_indices.comp.inc"
+;
 /* clang-format on */
 
 static const struct {
@@ -61,6 +67,8 @@ static const struct {
     [WN_KERNEL_GROUP] = {group, sizeof group},
     [WN_KERNEL_SPANS] = {spans, sizeof spans},
     [WN_KERNEL_COMMANDS] = {commands, sizeof commands},
+    [WN_KERNEL_DRAW_ARGUMENTS] = {draw_arguments, sizeof draw_arguments},
+    [WN_KERNEL_DRAW_INDICES] = {draw_indices, sizeof draw_indices},
 };
 
 struct wn_kernels {

@@ -19,6 +19,8 @@ typedef enum wn_kernel {
     WN_KERNEL_GROUP,
     WN_KERNEL_SPANS,
     WN_KERNEL_COMMANDS,
+    WN_KERNEL_DRAW_ARGUMENTS,
+    WN_KERNEL_DRAW_INDICES,
     WN_KERNEL_COUNT
 } wn_kernel;
 

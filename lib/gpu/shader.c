@@ -102,16 +102,22 @@ wn_result wn_shader_module_create(const wn_context *context, wn_spirv spirv, VkS
                      "vkCreateShaderModule");
 }
 
+VkSpecializationInfo wn_specialization(const uint32_t *constants, uint32_t count,
+                                       VkSpecializationMapEntry entries[WN_MAX_CONSTANTS])
+{
+    const uint32_t each = sizeof *constants;
+    for (uint32_t id = 0; id < count; id++) {
+        entries[id] = (VkSpecializationMapEntry){id, id * each, each};
+    }
+    return (VkSpecializationInfo){count, entries, (size_t)count * each, constants};
+}
+
 wn_result wn_compute_pipeline_create(const wn_context *context, const wn_program_desc *desc,
                                      VkPipelineLayout layout, VkPipeline *out)
 {
     VkSpecializationMapEntry entries[WN_MAX_CONSTANTS];
-    const uint32_t each = sizeof *desc->constants;
-    for (uint32_t id = 0; id < desc->constant_count; id++) {
-        entries[id] = (VkSpecializationMapEntry){id, id * each, each};
-    }
-    const VkSpecializationInfo specialization = {
-        desc->constant_count, entries, (size_t)desc->constant_count * each, desc->constants};
+    const VkSpecializationInfo specialization =
+        wn_specialization(desc->constants, desc->constant_count, entries);
 
     VkShaderModule module;
     WN_TRY(wn_shader_module_create(context, desc->shader, &module));

@@ -13,6 +13,10 @@ wn_result wn_spirv_check(const wn_host *host, wn_spirv spirv, VkShaderStageFlagB
 
 wn_result wn_shader_module_create(const wn_context *context, wn_spirv spirv, VkShaderModule *out);
 
+/* For the constants with ids 0, 1, ... It points into both arrays. */
+VkSpecializationInfo wn_specialization(const uint32_t *constants, uint32_t count,
+                                       VkSpecializationMapEntry entries[WN_MAX_CONSTANTS]);
+
 wn_result wn_compute_pipeline_create(const wn_context *context, const wn_program_desc *desc,
                                      VkPipelineLayout layout, VkPipeline *out);
 

@@ -274,6 +274,9 @@ wn_result wn_cmd_begin_target(VkCommandBuffer cmd, wn_target *target, const wn_c
     vk->CmdBeginRenderPass(cmd, &begin, VK_SUBPASS_CONTENTS_INLINE);
     vk->CmdSetViewport(cmd, 0, 1, &viewport);
     vk->CmdSetScissor(cmd, 0, 1, &area);
+    if (clear) {
+        target->handles.reversed_z = clear->depth < 0.5F;
+    }
     target->state = DRAWING;
     return WN_OK;
 }

@@ -255,32 +255,6 @@ static void the_picture_is_the_same_without_draw_indirect_count(void **state)
     assert_memory_equal(draw_confetti(without), draw_confetti(*state), PICTURE_BYTES);
 }
 
-static void only_the_pipelines_in_use_are_needed(void **state)
-{
-    fixture *f = *state;
-    const canvas *c = square_canvas(f);
-    world *w = world_create(f);
-    const wn_mesh_id plain = add_square(w, whole_square);
-    const wn_mesh_id mixed = add_square(w, (wn_part){.batch = 1, .count = 6});
-    world_place(w, plain, at(10, 10, 0));
-    world_place(w, mixed, at(20, 10, 0));
-    world_place(w, mixed, transform_of(diagonal(xyz(-1, 1, 1)), xyz(30, 10, 0)));
-    viewer *v = viewer_create(w, NULL);
-    viewer_cull(v, canvas_camera(c));
-
-    const wn_batch_pipelines normal_only = {{c->pipelines.facing[WN_FACING_NORMAL]}};
-    canvas_begin(c, v, ASK_INDEX);
-    const wn_result results[] = {wn_cmd_draw_view(f->cmd, v->view, 0, &normal_only),
-                                 wn_cmd_draw_view(f->cmd, v->view, 1, &normal_only),
-                                 wn_cmd_draw_view(f->cmd, v->view, 99, &normal_only)};
-    const wn_readback *picture = canvas_end(c);
-    fixture_finish(f);
-    assert_ok(results[0]);
-    assert_refused(f, results[1], WN_ERROR_INVALID_ARGUMENT, "pipelines");
-    assert_ok(results[2]);
-    assert_int_equal(canvas_covered(c, wn_readback_data(picture)), 16);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -293,7 +267,6 @@ int main(void)
         fixture_test(coincident_squares_never_flicker),
         fixture_test(a_recorded_draw_outlives_later_changes),
         fixture_test(the_picture_is_the_same_without_draw_indirect_count),
-        fixture_test(only_the_pipelines_in_use_are_needed),
     };
     return run_fixture_tests(tests);
 }

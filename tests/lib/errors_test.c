@@ -211,8 +211,11 @@ static void steps_out_of_order_name_the_one_that_is_missing(void **state)
     VkCommandBuffer cmd = fixture_cmd(f);
     wn_view *aimed = viewer_create(w, NULL)->view;
     assert_refused(f, wn_cmd_cull(cmd, &aimed, 1), too_early, "wn_cmd_update_scene");
-    assert_refused(f, wn_cmd_draw_view(cmd, aimed, 0, &(wn_batch_pipelines){0}), too_early,
-                   "wn_cmd_cull");
+    const wn_pass_desc desc = {.attachments.depth_format = VK_FORMAT_D16_UNORM};
+    wn_pass *pass = NULL;
+    assert_ok(wn_begin_pass(cmd, f->context, &desc, &pass));
+    assert_refused(f, wn_cmd_draw_view(pass, aimed, 0), too_early, "wn_cmd_cull");
+    assert_ok(wn_end_pass(pass));
 
     world_update(w);
     wn_view *blind = NULL;
@@ -259,7 +262,7 @@ static void null_objects_are_harmless(void **state)
         wn_view_create(NULL, NULL, NULL),
         wn_view_set_camera(NULL, NULL),
         wn_cmd_cull(cmd, NULL, 1),
-        wn_cmd_draw_view(cmd, NULL, 0, NULL),
+        wn_cmd_draw_view(NULL, NULL, 0),
         wn_view_get_stats(NULL, NULL),
     };
     for (uint32_t i = 0; i < LENGTH(results); i++) {

@@ -12,8 +12,8 @@ typedef struct canvas {
     fixture *fixture;
     uint32_t size; /* Pixels each way. */
     wn_target *target;
-    VkPipelineLayout layout;
-    wn_batch_pipelines pipelines;
+    wn_material *material;
+    wn_properties *properties;
     VkDeviceAddress positions;
 } canvas;
 
@@ -23,9 +23,9 @@ canvas *canvas_create(fixture *f, uint32_t size, const float *positions, uint32_
 /* Orthographic, down -Z, with the unit square at (x, y) filling that pixel. */
 wn_camera canvas_camera(const canvas *c);
 
-/* Clears the canvas and leaves its render pass open, ready for wn_cmd_draw_view. */
-void canvas_begin(const canvas *c, const viewer *v, uint32_t question);
-const wn_readback *canvas_end(const canvas *c);
+/* Clears the canvas and gives a pass into it, ready for wn_cmd_draw_view. */
+wn_pass *canvas_begin(const canvas *c, const viewer *v, uint32_t question);
+const wn_readback *canvas_end(const canvas *c, wn_pass *pass);
 
 /* Both, with every batch of the view's last cull between them. */
 const wn_readback *canvas_record(const canvas *c, const viewer *v, uint32_t question);

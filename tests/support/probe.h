@@ -16,10 +16,8 @@
 
 WN_ARRAY(Positions, float, 4)
 
-WN_STRUCT(Probe)
+WN_BLOCK(Probe)
 {
-    wn_vec4 view_projection[4];
-    WN_POINTER(WnView) view;
     WN_POINTER(WnScene) scene;
     WN_POINTER(Positions) positions;
     wn_uint question;

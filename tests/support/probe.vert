@@ -1,10 +1,11 @@
 #version 460
 
-#include "winnow/instance.glsl"
+#include "winnow/draw.glsl"
 
 #include "probe.h"
 
-layout(push_constant) uniform Push { Probe probe; };
+#define probe wn_properties(Probe)
+
 layout(location = 0) flat out uint answer;
 invariant gl_Position;
 
@@ -35,9 +36,7 @@ void main()
 {
     uint at = 3 * gl_VertexIndex;
     vec3 vertex = vec3(probe.positions.at[at], probe.positions.at[at + 1], probe.positions.at[at + 2]);
-    mat4 view_projection = mat4(probe.view_projection[0], probe.view_projection[1],
-                                probe.view_projection[2], probe.view_projection[3]);
-    WnInstance instance = wn_instance(probe.view, gl_InstanceIndex);
-    gl_Position = wn_project(view_projection, wn_position(instance, vertex));
+    WnInstance instance = wn_drawn_instance();
+    gl_Position = wn_clip_position(wn_position(instance, vertex));
     answer = ask(instance);
 }

@@ -3,11 +3,9 @@
 #include "cli/gpu.h"
 #include "cli/input.h"
 #include "cli/print.h"
-#include "render/pipeline.h"
-#include "render/shaders/push.h"
+#include "render/shaders/values.h"
 
-#include <cglm/cglm.h>
-#include <string.h>
+#include <math.h>
 
 static const uint32_t surface_vert[] =
 #include "surface.vert.inc"
@@ -22,95 +20,76 @@ static const uint32_t sky_frag[] =
 #include "sky.frag.inc"
     ;
 
-static bool create_pipelines(renderer *r)
+static bool create_materials(renderer *r, wn_context *context)
 {
-    VkDevice device = wn_device_get_handles(r->device)->device;
-    if (!pipeline_layout_create(device, sizeof(SurfacePush), &r->layout)) {
-        return false;
-    }
-    for (wn_facing facing = 0; facing < WN_FACING_COUNT; facing++) {
-        const pipeline_desc surface = {.layout = r->layout,
-                                       .target = r->target,
-                                       .vertex = {surface_vert, sizeof surface_vert},
-                                       .fragment = {surface_frag, sizeof surface_frag},
-                                       .variant = r->view == NULL,
-                                       .reads_vertices = true,
-                                       .facing = facing};
-        if (!pipeline_create(device, &surface, &r->one_sided.facing[facing])) {
-            return false;
-        }
-    }
-    for (wn_facing facing = 0; facing < WN_FACING_COUNT; facing++) {
-        r->double_sided.facing[facing] = r->one_sided.facing[WN_FACING_BOTH];
-    }
-    const pipeline_desc sky = {.layout = r->layout,
-                               .target = r->target,
-                               .vertex = {sky_vert, sizeof sky_vert},
-                               .fragment = {sky_frag, sizeof sky_frag},
-                               .facing = WN_FACING_BOTH};
-    return pipeline_create(device, &sky, &r->sky);
+    TRY(wn_properties_create(context, sizeof(SurfaceValues), &r->surface_values));
+    TRY(wn_properties_create(context, sizeof(SkyValues), &r->sky_values));
+    const uint32_t direct = !r->culls;
+    wn_material_desc surface = {.vertex = WN_SPIRV(surface_vert),
+                                .fragment = WN_SPIRV(surface_frag),
+                                .constants = &direct,
+                                .constant_count = 1,
+                                .properties = r->surface_values};
+    TRY(wn_material_create(context, &surface, &r->one_sided));
+    surface.cull = WN_CULL_NONE;
+    TRY(wn_material_create(context, &surface, &r->double_sided));
+    const wn_material_desc sky = {.vertex = WN_SPIRV(sky_vert),
+                                  .fragment = WN_SPIRV(sky_frag),
+                                  .cull = WN_CULL_NONE,
+                                  .properties = r->sky_values};
+    return wn_material_create(context, &sky, &r->sky) == WN_OK;
 }
 
 bool renderer_create(wn_device *device, const model *m, const ball *extent,
                      const render_settings *settings, renderer *out)
 {
     *out = (renderer){.model = m, .extent = *extent, .settings = *settings, .device = device};
+    out->culls = settings->cull != CULL_NONE || settings->lod_error > 0;
+    wn_context *context = wn_device_get_handles(device)->context;
     const wn_target_desc target = {.width = settings->size[0],
                                    .height = settings->size[1],
                                    .colour_format = VK_FORMAT_R8G8B8A8_SRGB,
                                    .depth_format = VK_FORMAT_D32_SFLOAT,
                                    .samples = settings->samples};
-    TRY(wn_target_create(wn_device_get_handles(device)->context, &target, &out->target));
+    TRY(wn_target_create(context, &target, &out->target));
     if (!gpu_model_create(device, m, &out->resident)) {
         return false;
     }
-    if (settings->cull != CULL_NONE || settings->lod_error > 0) {
-        TRY(wn_view_create(out->resident.scene, NULL, &out->view));
-    }
-    return create_pipelines(out);
+    TRY(wn_view_create(out->resident.scene, NULL, &out->view));
+    return create_materials(out, context);
 }
 
 void renderer_destroy(renderer *r)
 {
-    VkDevice device = wn_device_get_handles(r->device)->device;
-    (void)vkDeviceWaitIdle(device);
-    for (wn_facing facing = 0; facing < WN_FACING_COUNT; facing++) {
-        vkDestroyPipeline(device, r->one_sided.facing[facing], NULL);
-    }
-    vkDestroyPipeline(device, r->sky, NULL);
-    vkDestroyPipelineLayout(device, r->layout, NULL);
+    wn_material_destroy(r->one_sided);
+    wn_material_destroy(r->double_sided);
+    wn_material_destroy(r->sky);
+    wn_properties_destroy(r->surface_values);
+    wn_properties_destroy(r->sky_values);
     wn_view_destroy(r->view);
     gpu_model_destroy(&r->resident);
     wn_target_destroy(r->target);
 }
 
-static bool cull(VkCommandBuffer cmd, const renderer *r, wn_camera camera)
+static bool aim(const renderer *r, const model_camera *from)
 {
     const render_settings *settings = &r->settings;
+    wn_camera camera = camera_matrices(from, settings->size[0], settings->size[1]);
     camera.ignore_frustum = settings->cull == CULL_NONE;
     camera.lod_error = settings->lod_error > 0 ? settings->lod_error : WN_LOD_FINEST;
     camera.draw_distance = settings->draw_distance;
     camera.min_pixels = settings->min_pixels;
-    TRY(wn_view_set_camera(r->view, &camera));
-    return wn_cmd_cull(cmd, &r->view, 1) == WN_OK;
+    TRY(wn_scene_set_origin(r->resident.scene, from->position));
+    return wn_view_set_camera(r->view, &camera) == WN_OK;
 }
 
-/* Sets a material's colour for the draws that follow, and gives its pipelines. */
-static const wn_batch_pipelines *use_material(VkCommandBuffer cmd, const renderer *r,
-                                              uint32_t index)
+static bool use_material(wn_pass *pass, const renderer *r, uint32_t index)
 {
     const model_material *material = &r->model->materials[index];
-    vkCmdPushConstants(cmd, r->layout, PUSH_STAGES, offsetof(SurfacePush, colour), sizeof(vec3),
-                       material->colour);
-    return material->double_sided ? &r->double_sided : &r->one_sided;
-}
-
-static bool draw_survivors(VkCommandBuffer cmd, const renderer *r)
-{
-    for (uint32_t batch = 0; batch < wn_view_batch_count(r->view); batch++) {
-        TRY(wn_cmd_draw_view(cmd, r->view, batch, use_material(cmd, r, batch)));
-    }
-    return true;
+    TRY(wn_properties_set(r->surface_values, offsetof(SurfaceValues, colour), material->colour,
+                          sizeof(float[3])));
+    return wn_set_material(pass, material->double_sided ? r->double_sided : r->one_sided, NULL) ==
+           WN_OK;
 }
 
 static wn_facing facing_of(const wn_transform *transform)
@@ -125,90 +104,95 @@ static wn_facing facing_of(const wn_transform *transform)
     return determinant < 0 ? WN_FACING_MIRRORED : WN_FACING_NORMAL;
 }
 
-/* The reference: a plain draw for each part of each instance, owing nothing to the culler. */
-static void draw_everything(VkCommandBuffer cmd, const renderer *r)
+/* The reference: a plain draw for each part in this material, owing nothing to the culler. */
+static bool draw_everything(wn_pass *pass, const renderer *r, uint32_t material)
 {
     const model *m = r->model;
-    vkCmdBindIndexBuffer(cmd, wn_buffer_span(r->resident.indices).buffer, 0, VK_INDEX_TYPE_UINT32);
-    VkPipeline bound = VK_NULL_HANDLE;
     for (uint32_t i = 0; i < m->instance_count; i++) {
         const model_lod *finest = &m->meshes[m->instances[i].mesh].lods[0];
-        const wn_facing facing = facing_of(&m->instances[i].transform);
         for (uint32_t p = 0; p < finest->part_count; p++) {
             const model_part *part = &m->parts[finest->first_part + p];
-            VkPipeline pipeline = use_material(cmd, r, part->material)->facing[facing];
-            if (pipeline != bound) {
-                vkCmdBindPipeline(cmd, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
-                bound = pipeline;
+            if (part->material == material) {
+                TRY(wn_set_facing(pass, facing_of(&m->instances[i].transform)));
+                TRY(wn_draw_indexed(pass, part->index_count, 1, part->first_index,
+                                    (int32_t)part->base_vertex, i));
             }
-            vkCmdDrawIndexed(cmd, part->index_count, 1, part->first_index,
-                             (int32_t)part->base_vertex, i);
         }
     }
+    return true;
 }
 
-static bool draw_surfaces(VkCommandBuffer cmd, const renderer *r, const model_camera *camera,
-                          const wn_camera *matrices)
+static bool draw_surfaces(wn_pass *pass, const renderer *r, const model_camera *camera)
 {
     /* Haze spans what can be seen of the scene. From outside it thins out, as a model seen whole
      * needs no help to look deep. */
     const double range = distance_between(camera->position, r->extent.centre);
     const double visible_depth = fmin(r->extent.radius + 4 * range, camera->z_far);
-    SurfacePush push = {.view = r->view ? wn_view_address(r->view) : 0,
-                        .scene = wn_scene_address(r->resident.scene),
-                        .haze_start = (float)fmax(range - r->extent.radius, 0),
-                        .haze_depth = (float)visible_depth};
-    mat4 view;
-    mat4 projection;
-    mat4 view_projection;
-    memcpy(view, matrices->view, sizeof view);
-    memcpy(projection, matrices->projection, sizeof projection);
-    glm_mat4_mul(projection, view, view_projection);
-    memcpy(push.view_projection, view_projection, sizeof view_projection);
-    vkCmdPushConstants(cmd, r->layout, PUSH_STAGES, 0, sizeof push, &push);
+    const SurfaceValues values = {.scene = wn_scene_address(r->resident.scene),
+                                  .haze_start = (float)fmax(range - r->extent.radius, 0),
+                                  .haze_depth = (float)visible_depth};
+    TRY(wn_properties_set(r->surface_values, 0, &values, sizeof values));
 
-    const wn_span vertices = wn_buffer_span(r->resident.vertices);
-    vkCmdBindVertexBuffers(cmd, 0, 1, &vertices.buffer, &vertices.offset);
-    if (r->view) {
-        return draw_survivors(cmd, r);
+    const wn_vertex_layout layout = {
+        .slots = {{.stride = sizeof(model_vertex)}},
+        .locations = {{VK_FORMAT_R32G32B32_SFLOAT, .offset = offsetof(model_vertex, position)},
+                      {VK_FORMAT_R32G32B32_SFLOAT, .offset = offsetof(model_vertex, normal)}}};
+    TRY(wn_set_vertex_layout(pass, &layout));
+    TRY(wn_set_vertex_buffer(pass, 0, r->resident.vertices, 0, WN_WHOLE_SIZE));
+    TRY(wn_set_index_buffer(pass, r->resident.indices, WN_INDEX_UINT32, 0, WN_WHOLE_SIZE));
+    for (uint32_t material = 0; material < r->model->material_count; material++) {
+        const bool drawn = use_material(pass, r, material) &&
+                           (r->culls ? wn_cmd_draw_view(pass, r->view, material) == WN_OK
+                                     : draw_everything(pass, r, material));
+        if (!drawn) {
+            return false;
+        }
     }
-    draw_everything(cmd, r);
     return true;
 }
 
-static void draw_sky(VkCommandBuffer cmd, const renderer *r, const model_camera *camera)
+static bool draw_sky(wn_pass *pass, const renderer *r, const model_camera *camera)
 {
     /* An orthographic camera's rays are parallel, which would make its sky one flat colour. */
     const float half_height = camera->orthographic ? 0.5F : tanf(camera->y_fov / 2);
     const float half_width = half_height * (float)r->settings.size[0] / (float)r->settings.size[1];
-    SkyPush push = {0};
+    SkyValues values = {0};
     for (int i = 0; i < 3; i++) {
-        push.right[i] = camera->axes[0][i] * half_width;
-        push.down[i] = camera->axes[1][i] * -half_height;
-        push.forward[i] = -camera->axes[2][i];
+        values.right[i] = camera->axes[0][i] * half_width;
+        values.down[i] = camera->axes[1][i] * -half_height;
+        values.forward[i] = -camera->axes[2][i];
     }
-    vkCmdPushConstants(cmd, r->layout, PUSH_STAGES, 0, sizeof push, &push);
-    vkCmdBindPipeline(cmd, VK_PIPELINE_BIND_POINT_GRAPHICS, r->sky);
-    vkCmdDraw(cmd, 3, 1, 0, 0);
+    TRY(wn_properties_set(r->sky_values, 0, &values, sizeof values));
+    return wn_draw_procedural(pass, &(wn_procedural){.material = r->sky}, 3, 1) == WN_OK;
+}
+
+static bool draw_pass(VkCommandBuffer cmd, const renderer *r, const model_camera *camera)
+{
+    const wn_pass_desc desc = {.camera = r->view, .target = r->target};
+    wn_pass *pass;
+    TRY(wn_begin_pass(cmd, wn_device_get_handles(r->device)->context, &desc, &pass));
+    /* The sky is last, so that only what is left uncovered is shaded. */
+    const bool drawn = draw_surfaces(pass, r, camera) && draw_sky(pass, r, camera);
+    return wn_end_pass(pass) == WN_OK && drawn;
 }
 
 bool renderer_draw(VkCommandBuffer cmd, renderer *r, const model_camera *camera)
 {
-    const wn_camera matrices = camera_matrices(camera, r->settings.size[0], r->settings.size[1]);
-    TRY(wn_scene_set_origin(r->resident.scene, camera->position));
-    TRY(wn_cmd_update_scene(cmd, r->resident.scene));
-    if (r->view && !cull(cmd, r, matrices)) {
+    if (!aim(r, camera)) {
         return false;
     }
+    TRY(wn_cmd_update_scene(cmd, r->resident.scene));
+    if (r->culls) {
+        TRY(wn_cmd_cull(cmd, &r->view, 1));
+    }
     TRY(wn_cmd_begin_target(cmd, r->target, &(wn_clear){.depth = 0}));
-    const bool drawn = draw_surfaces(cmd, r, camera, &matrices);
-    draw_sky(cmd, r, camera); /* Last, so that only what is left uncovered is shaded. */
+    const bool drawn = draw_pass(cmd, r, camera);
     return wn_cmd_end_target(cmd, r->target) == WN_OK && drawn;
 }
 
 bool renderer_stats(const renderer *r, wn_view_stats *out)
 {
-    if (r->view) {
+    if (r->culls) {
         return wn_view_get_stats(r->view, out) == WN_OK || complain("no frame has completed");
     }
     const placed total = count_placed(r->model);

@@ -23,18 +23,16 @@ typedef struct renderer {
 
     wn_device *device;
     gpu_model resident;
-    wn_view *view; /* NULL when drawing directly. */
+    wn_view *view;
+    bool culls; /* Or else draws directly. */
     wn_target *target;
-    VkPipelineLayout layout;
-    wn_batch_pipelines one_sided, double_sided;
-    VkPipeline sky;
+    wn_material *one_sided, *double_sided, *sky;
+    wn_properties *surface_values, *sky_values;
 } renderer;
 
 /* Borrows the model, which `extent` encloses. `out` is to be destroyed even after a failure. */
 bool renderer_create(wn_device *device, const model *m, const ball *extent,
                      const render_settings *settings, renderer *out);
-
-/* Waits for the GPU. */
 void renderer_destroy(renderer *r);
 
 /* Records a whole frame: the scene's update, the cull and the render pass. */

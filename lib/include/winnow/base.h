@@ -25,7 +25,7 @@ typedef enum wn_result {
     WN_OK = 0,
     WN_NOT_READY,               /* No failure: the frame asked about is still in flight. */
     WN_ERROR_INVALID_ARGUMENT,  /* Null, out of range, misaligned or not finite. */
-    WN_ERROR_INVALID_ENUM,      /* A topology or index format that is none of the enumerators. */
+    WN_ERROR_INVALID_ENUM,      /* A draw's or material's value that is no enumerator. */
     WN_ERROR_INVALID_OPERATION, /* The arguments are fine, but not in this state or order. */
     WN_ERROR_STALE_ID,          /* The id names nothing, or something that was removed. */
     WN_ERROR_LIMIT,             /* A WN_MAX_* limit would be passed. */

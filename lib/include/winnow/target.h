@@ -31,6 +31,8 @@ typedef struct wn_target_handles {
     /* One sample a pixel: the mean colour, and the depth of sample 0. Without multisampling these
      * are `colour` and `depth` themselves. */
     wn_target_image resolved_colour, resolved_depth;
+
+    bool reversed_z; /* The last clear was to a depth below 0.5. */
 } wn_target_handles;
 
 /* Gives WN_ERROR_UNSUPPORTED for a size, format or sample count that the device cannot draw to. */

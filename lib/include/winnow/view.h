@@ -1,17 +1,14 @@
-/* A view: one camera on a scene, and the draws that culling leaves for it.
+/* A view: one camera and, if it is on a scene, the draws that culling leaves for it.
  *
  * A view is used by one thread at a time. Different views may be culled and drawn from different
  * threads at once, also views of one scene. */
 #ifndef WINNOW_VIEW_H
 #define WINNOW_VIEW_H
 
-#include <winnow/buffer.h>
-#include <winnow/scene.h>
+#include <winnow/pass.h>
 
 #define WN_MAX_VIEWS 32U     /* In one wn_cmd_cull. */
 #define WN_MAX_RANGES 60000U /* In one view; see wn_range. */
-
-typedef struct wn_view wn_view;
 
 /* In a batch map: leave the batch out of this view. */
 #define WN_NO_BATCH UINT32_MAX
@@ -56,36 +53,28 @@ typedef struct wn_camera {
 
 /* `desc` may be NULL. */
 WN_API wn_result wn_view_create(wn_scene *scene, const wn_view_desc *desc, wn_view **out);
+
+/* A view with no scene: a camera for passes, which is never culled. `desc` may be NULL, and only
+ * its `shadow` matters. */
+WN_API wn_result wn_view_create_camera(wn_context *context, const wn_view_desc *desc,
+                                       wn_view **out);
+
 WN_API void wn_view_destroy(wn_view *view);
 
-/* Holds for every later cull. */
+/* Holds for every later cull, and every pass that begins later. */
 WN_API wn_result wn_view_set_camera(wn_view *view, const wn_camera *camera);
 
 /* Culls distinct views of one scene, as of its last update, replacing their outputs. Earlier draws
  * from those outputs finish first, and later commands see the new ones. */
 WN_API wn_result wn_cmd_cull(VkCommandBuffer cmd, wn_view *const *views, uint32_t view_count);
 
-/* Which side of its triangles a range shows. Vulkan 1.2 fixes that in the pipeline. */
-typedef enum wn_facing {
-    WN_FACING_NORMAL,
-    WN_FACING_MIRRORED, /* Negative determinant: needs the opposite frontFace. */
-    WN_FACING_BOTH,     /* Two-sided casters in a shadow view: needs VK_CULL_MODE_NONE. */
-    WN_FACING_COUNT
-} wn_facing;
+/* Draws what the last cull left of a batch, with the material, topology and vertex buffers set on
+ * the pass: one indirect-count draw a range, each with its own facing and index buffer. `view` is
+ * usually the pass's camera too. A failure draws nothing, and leaves the pass valid. */
+WN_API wn_result wn_cmd_draw_view(wn_pass *pass, const wn_view *view, uint32_t batch);
 
-/* A batch's pipeline for each facing. Only those that its ranges use are needed, and a double-sided
- * material may give one pipeline for all. */
-typedef struct wn_batch_pipelines {
-    VkPipeline facing[WN_FACING_COUNT];
-} wn_batch_pipelines;
-
-/* In a render pass, draws what the last cull left of a batch: one indirect-count draw a range. It
- * binds pipelines and index buffers; the host sets all other state first. */
-WN_API wn_result wn_cmd_draw_view(VkCommandBuffer cmd, const wn_view *view, uint32_t batch,
-                                  const wn_batch_pipelines *pipelines);
-
-/* The WnView of <winnow/instance.glsl>: hand it to the vertex shader, in a push constant or any
- * other way. The address never changes. */
+/* The WnView of <winnow/instance.glsl>, for shaders that do without <winnow/draw.glsl>: hand it to
+ * them in a push constant or any other way. The address never changes. */
 WN_API VkDeviceAddress wn_view_address(const wn_view *view);
 
 /* ---- Raw outputs, for hosts that issue the draws. Valid until the view's next cull. ---- */

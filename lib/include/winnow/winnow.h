@@ -7,6 +7,11 @@
 #include <winnow/compute.h>
 #include <winnow/context.h>
 #include <winnow/device.h>
+#include <winnow/material.h>
+#include <winnow/multi_draw.h>
+#include <winnow/pass.h>
+#include <winnow/procedural.h>
+#include <winnow/queue.h>
 #include <winnow/scene.h>
 #include <winnow/survivors.h>
 #include <winnow/target.h>

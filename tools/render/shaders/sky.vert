@@ -1,8 +1,7 @@
 #version 460
 
-#include "push.h"
-
-layout(push_constant) uniform Push { SkyPush push; };
+#include "values.h"
+#include "winnow/draw.glsl"
 
 layout(location = 0) out vec3 ray;
 
@@ -10,6 +9,7 @@ layout(location = 0) out vec3 ray;
 void main()
 {
     vec2 corner = vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1) * 4.0 - 1.0;
-    ray = push.forward + corner.x * push.right + corner.y * push.down;
+    SkyValues sky = wn_properties(SkyValues);
+    ray = sky.forward + corner.x * sky.right + corner.y * sky.down;
     gl_Position = vec4(corner, 0.0, 1.0);
 }

@@ -1,9 +1,8 @@
 #version 460
 
 #include "daylight.glsl"
-#include "push.h"
-
-layout(push_constant) uniform Push { SurfacePush push; };
+#include "values.h"
+#include "winnow/draw.glsl"
 
 layout(location = 0) in vec3 from_eye;
 layout(location = 1) in vec3 world_normal;
@@ -19,14 +18,14 @@ vec3 face_normal()
 
 void main()
 {
-    // Which side is seen comes from the geometry, so double-sided materials need only one pipeline
-    // for mirrored and plain instances.
+    // Double-sided materials show their backs, and some models have no normals.
     vec3 face = face_normal();
     bool has_normal = dot(world_normal, world_normal) > 1e-6;
     vec3 normal = has_normal ? faceforward(normalize(world_normal), -face, world_normal) : face;
 
-    float depth = max(length(from_eye) - push.haze_start, 0.0) / push.haze_depth;
+    SurfaceValues values = wn_properties(SurfaceValues);
+    float depth = max(length(from_eye) - values.haze_start, 0.0) / values.haze_depth;
     float haze = 1.0 - exp(-depth * sqrt(depth));
-    vec3 lit = roll_off(push.colour * light_on(normal));
+    vec3 lit = roll_off(values.colour * light_on(normal));
     colour = vec4(mix(lit, sky(normalize(from_eye)), haze), 1.0);
 }

@@ -1,12 +1,10 @@
 #version 460
 
-#include "push.h"
-#include "winnow/instance.glsl"
+#include "values.h"
+#include "winnow/draw.glsl"
 
 // Direct draws pass the instance's own index as firstInstance; culled ones, a place in the list.
 layout(constant_id = 0) const bool DIRECT = false;
-
-layout(push_constant) uniform Push { SurfacePush push; };
 
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
@@ -17,12 +15,10 @@ invariant gl_Position;
 
 void main()
 {
-    WnInstance instance = DIRECT ? wn_scene_instance(push.scene, gl_InstanceIndex)
-                                 : wn_instance(push.view, gl_InstanceIndex);
-    mat4 view_projection = mat4(push.view_projection[0], push.view_projection[1],
-                                push.view_projection[2], push.view_projection[3]);
+    WnInstance instance = DIRECT ? wn_scene_instance(wn_properties(SurfaceValues).scene, gl_InstanceIndex)
+                                 : wn_drawn_instance();
     vec3 placed = wn_position(instance, position);
-    gl_Position = wn_project(view_projection, placed);
+    gl_Position = wn_clip_position(placed);
     from_eye = placed;
 
     vec3 turned = wn_normal(instance, normal);

@@ -1,21 +1,19 @@
-/* The renderer's push constants, as both C and GLSL read them. */
-#ifndef WINNOW_RENDER_PUSH_H
-#define WINNOW_RENDER_PUSH_H
+/* The renderer's properties, as both C and GLSL read them. */
+#ifndef WINNOW_RENDER_VALUES_H
+#define WINNOW_RENDER_VALUES_H
 
 #include "winnow/layout.h"
 
-WN_STRUCT(SurfacePush)
+WN_BLOCK(SurfaceValues)
 {
-    wn_vec4 view_projection[4];
     WN_VEC3(colour);
-    WN_POINTER(WnView) view;   /* For culled draws. */
     WN_POINTER(WnScene) scene; /* For direct draws. */
     float haze_start;
     float haze_depth; /* Past the start, the distance at which haze has taken most of a colour. */
 };
 
 /* The ray through the point (x, y) of clip space is forward + x * right + y * down. */
-WN_STRUCT(SkyPush)
+WN_BLOCK(SkyValues)
 {
     WN_VEC3(right);
     WN_VEC3(down);

@@ -1,0 +1,55 @@
+// For a material's shaders, which have #version 460:
+//
+//     WN_BLOCK(Values) { vec4 tint; };
+//     layout(location = 0) in vec3 position;
+//
+//     gl_Position = wn_clip_position(position);
+//     colour = wn_properties(Values).tint;
+//
+// It declares the push constants, so the shader declares none.
+#ifndef WINNOW_DRAW_GLSL
+#define WINNOW_DRAW_GLSL
+
+#include "winnow/draw.h"
+#include "winnow/instance.glsl"
+
+layout(push_constant) uniform WnDrawPush { WnDrawConstants wn_draw; };
+
+// The material's values with the draw's on top, as the given WN_BLOCK.
+#define wn_properties(Block) Block(wn_draw.properties)
+
+// Vertex shaders only: the position in a multi-draw, or among an indirect draw's commands.
+#define wn_draw_id() (wn_draw.first_draw_id + uint(gl_DrawID))
+
+// Vertex shaders only, under wn_cmd_draw_view: the survivor being drawn.
+#define wn_drawn_instance() wn_instance(wn_draw.view, gl_InstanceIndex)
+
+// The camera's projection * view.
+mat4 wn_view_projection()
+{
+    return mat4(wn_draw.view_projection[0], wn_draw.view_projection[1], wn_draw.view_projection[2],
+                wn_draw.view_projection[3]);
+}
+
+// For gl_Position. `position` is in the space that the camera's view matrix takes.
+vec4 wn_clip_position(vec3 position)
+{
+    vec4 clip = wn_project(wn_view_projection(), position);
+    if ((wn_draw.flags & WN_DRAW_CLAMP_DEPTH) != 0 && clip.w > 0) {
+        clip.z = clamp(clip.z, 0, clip.w);
+    }
+    return clip;
+}
+
+// Of the draw. A scene's instances each have their own as well.
+bool wn_receives_shadows()
+{
+    return (wn_draw.flags & WN_DRAW_RECEIVES_SHADOWS) != 0;
+}
+
+bool wn_in_shadow_view()
+{
+    return (wn_draw.flags & WN_DRAW_SHADOW_VIEW) != 0;
+}
+
+#endif

@@ -1,0 +1,159 @@
+/* A pass's life, and its state other than geometry. */
+#include "draw/pass.h"
+
+#include <string.h>
+
+/* No handle has this value. All targets with the same formats have compatible render passes. */
+#define TARGET_KEY UINT64_MAX
+
+void wn_pass_open(wn_pass *pass, wn_context *context, const wn_commons *commons)
+{
+    *pass = (wn_pass){.context = context,
+                      .zeros = commons->zeros->span,
+                      .open = true,
+                      .vertices = wn_no_vertices};
+}
+
+static wn_attachments attachments_of(const wn_target *target)
+{
+    const wn_target_handles *handles = wn_target_get_handles(target);
+    return (wn_attachments){.colour_formats = {handles->desc.colour_format},
+                            .depth_format = handles->desc.depth_format,
+                            .samples = handles->desc.samples,
+                            .reversed_z = handles->reversed_z,
+                            .render_pass = handles->render_pass,
+                            .render_pass_key = TARGET_KEY};
+}
+
+static wn_result intern_attachments(wn_context *context, const wn_attachments *given,
+                                    const wn_attachments **out)
+{
+    const wn_host *host = &context->host;
+    WN_REQUIRE(host,
+               given->render_pass || given->colour_formats[0] || given->depth_format ||
+                   given->stencil_format,
+               "desc must have a target, or attachments with a format");
+    WN_REQUIRE(host, given->samples <= 64 && (given->samples & (given->samples - 1)) == 0,
+               "desc->attachments.samples (%u) must be a power of two, at most 64", given->samples);
+    wn_attachments key;
+    memset(&key, 0, sizeof key); /* Padding too. */
+    memcpy(key.colour_formats, given->colour_formats, sizeof key.colour_formats);
+    key.depth_format = given->depth_format;
+    key.stencil_format = given->stencil_format;
+    key.samples = WN_MAX(given->samples, 1);
+    key.reversed_z = given->reversed_z;
+    if (given->render_pass) {
+        key.subpass = given->subpass;
+        key.render_pass_key =
+            given->render_pass_key ? given->render_pass_key : (uint64_t)given->render_pass;
+    } else {
+        key.view_mask = given->view_mask;
+    }
+    *out = wn_intern(context, &key, sizeof key);
+    return *out ? WN_OK : WN_ERROR_OUT_OF_MEMORY;
+}
+
+wn_result wn_begin_pass(VkCommandBuffer cmd, wn_context *context, const wn_pass_desc *desc,
+                        wn_pass **out)
+{
+    if (!context) {
+        return WN_ERROR_INVALID_ARGUMENT;
+    }
+    const wn_host *host = &context->host;
+    WN_REQUIRE(host, cmd && desc && out, "cmd, desc and out must not be null");
+    const wn_viewpoint *camera = wn_viewpoint_of(desc->camera);
+    WN_REQUIRE(host, !camera || camera->context == context,
+               "desc->camera must belong to this context");
+    WN_CHECK(host, !camera || camera->aimed, WN_ERROR_INVALID_OPERATION,
+             "desc->camera must be given a camera with wn_view_set_camera first");
+
+    wn_commons *commons;
+    WN_TRY(wn_commons_get(context, &commons));
+    const wn_attachments given = desc->target ? attachments_of(desc->target) : desc->attachments;
+    const wn_attachments *attachments;
+    WN_TRY(intern_attachments(context, &given, &attachments));
+    wn_pass *pass = wn_pass_take(context);
+    if (!pass) {
+        return WN_ERROR_OUT_OF_MEMORY;
+    }
+    wn_pass_open(pass, context, commons);
+    pass->cmd = cmd;
+    pass->attachments = attachments;
+    pass->render_pass = given.render_pass;
+    const wn_viewpoint unaimed = {.address = pass->zeros.address,
+                                  .view_projection = {[0] = 1, [5] = 1, [10] = 1, [15] = 1}};
+    pass->viewpoint = camera ? *camera : unaimed;
+    memcpy(pass->bound.constants.view_projection, pass->viewpoint.view_projection,
+           sizeof pass->viewpoint.view_projection);
+    *out = pass;
+    return WN_OK;
+}
+
+wn_result wn_end_pass(wn_pass *pass)
+{
+    if (!pass || !pass->open) {
+        return wn_pass_status(pass);
+    }
+    WN_CHECK(&pass->context->host, !pass->queue, WN_ERROR_INVALID_OPERATION,
+             "a queue's pass must be ended by wn_cmd_prepare_queue");
+    const wn_result error = pass->error;
+    pass->open = false;
+    wn_pass_give_back(pass);
+    return error;
+}
+
+wn_result wn_call_shade(const wn_pass *pass, const wn_material *material,
+                        const wn_properties *overrides, wn_call *call)
+{
+    WN_REQUIRE(&pass->context->host, material && material->context == pass->context,
+               "material must not be null, and must belong to this context");
+    const wn_properties *base = material->desc.properties;
+    const uint32_t slots = material->texture_slots | wn_material_for(material, true)->texture_slots;
+    call->material = material;
+    if (!base && !overrides && !slots) {
+        call->properties = (wn_snapshot){.values = pass->zeros.address};
+        return WN_OK;
+    }
+    return wn_properties_snapshot(pass->context, base, overrides, slots, &call->properties);
+}
+
+wn_result wn_set_material(wn_pass *pass, const wn_material *material,
+                          const wn_properties *properties)
+{
+    WN_TRY(wn_pass_status(pass));
+    return wn_pass_outcome(pass, wn_call_shade(pass, material, properties, &pass->state));
+}
+
+wn_result wn_set_topology(wn_pass *pass, wn_topology topology)
+{
+    WN_TRY(wn_pass_status(pass));
+    pass->state.topology = topology;
+    return wn_pass_outcome(
+        pass, wn_check_enum(&pass->context->host, topology, WN_TOPOLOGY_COUNT, "topology"));
+}
+
+wn_result wn_set_facing(wn_pass *pass, wn_facing facing)
+{
+    WN_TRY(wn_pass_status(pass));
+    pass->state.facing = facing;
+    return wn_pass_outcome(pass,
+                           wn_check_enum(&pass->context->host, facing, WN_FACING_COUNT, "facing"));
+}
+
+wn_result wn_set_visibility(wn_pass *pass, const wn_visibility *visibility)
+{
+    WN_TRY(wn_pass_status(pass));
+    const wn_visibility given = visibility ? *visibility : (wn_visibility){0};
+    return wn_pass_outcome(pass, wn_filter_of(pass->context, &given, &pass->state.filter));
+}
+
+wn_result wn_pass_call(wn_pass *pass, wn_call *out)
+{
+    WN_CHECK(&pass->context->host, pass->state.material, WN_ERROR_INVALID_OPERATION,
+             "wn_set_material must come before a draw");
+    if (pass->vertices_changed) {
+        WN_TRY(wn_pass_update_vertices(pass));
+    }
+    *out = pass->state;
+    return WN_OK;
+}

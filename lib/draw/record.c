@@ -1,0 +1,167 @@
+/* Records calls into a pass's command buffer. All of Winnow's draws are made here. */
+#include "draw/pass.h"
+
+static wn_variant variant_of(const wn_pass *pass, const wn_call *call, const wn_vertices *vertices)
+{
+    const bool two_sided =
+        pass->viewpoint.shadow && call->filter.cast_shadows == WN_SHADOWS_TWO_SIDED;
+    return (wn_variant){.attachments = pass->attachments,
+                        .layout = vertices->layout,
+                        .topology = wn_drawn_topology(call->topology),
+                        .facing = two_sided ? WN_FACING_BOTH : call->facing};
+}
+
+static wn_result bind_pipeline(wn_pass *pass, const wn_material *material, wn_variant variant)
+{
+    wn_bound *bound = &pass->bound;
+    if (material != bound->material || !wn_same_variant(&variant, &bound->variant)) {
+        VkPipeline pipeline;
+        WN_TRY(wn_material_pipeline(material, &variant, pass->render_pass, &pipeline));
+        pass->context->vk.CmdBindPipeline(pass->cmd, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
+        bound->material = material;
+        bound->variant = variant;
+    }
+    return WN_OK;
+}
+
+static void bind_textures(wn_pass *pass, const wn_material *material, VkDescriptorSet textures)
+{
+    if (material->is_hosts) {
+        pass->bound.textures = VK_NULL_HANDLE; /* The host may have bound its own. */
+    } else if (material->texture_slots && textures != pass->bound.textures) {
+        wn_cmd_bind_textures(pass->cmd, pass->context, VK_PIPELINE_BIND_POINT_GRAPHICS, textures);
+        pass->bound.textures = textures;
+    }
+}
+
+static void bind_vertices(wn_pass *pass, const wn_material *material, const wn_vertices *vertices)
+{
+    const wn_functions *vk = &pass->context->vk;
+    if (vertices->slot_count > 0 && vertices != pass->bound.vertices) {
+        vk->CmdBindVertexBuffers(pass->cmd, 0, vertices->slot_count, vertices->buffers,
+                                 vertices->offsets);
+        pass->bound.vertices = vertices;
+    }
+    if (material->inputs.any && !pass->bound.zeros) {
+        vk->CmdBindVertexBuffers(pass->cmd, WN_ZERO_SLOT, 1, &pass->zeros.buffer,
+                                 &pass->zeros.offset);
+        pass->bound.zeros = true;
+    }
+}
+
+static void bind_indices(wn_pass *pass, const wn_indices *indices)
+{
+    static const VkIndexType types[] = {[WN_INDEX_UINT16] = VK_INDEX_TYPE_UINT16,
+                                        [WN_INDEX_UINT32] = VK_INDEX_TYPE_UINT32,
+                                        [WN_INDEX_UINT8] = VK_INDEX_TYPE_UINT8_EXT};
+    const wn_indices *bound = &pass->bound.indices;
+    if (indices->buffer && (indices->buffer != bound->buffer || indices->first != bound->first ||
+                            indices->format != bound->format)) {
+        const VkDeviceSize offset = (VkDeviceSize)indices->first * wn_index_size(indices->format);
+        pass->context->vk.CmdBindIndexBuffer(pass->cmd, indices->buffer, offset,
+                                             types[indices->format]);
+        pass->bound.indices = *indices;
+    }
+}
+
+static uint32_t flags_of(const wn_pass *pass, const wn_material *material, const wn_call *call)
+{
+    const bool clamp =
+        material->desc.depth_clamp && !(pass->context->features & WN_FEATURE_DEPTH_CLAMP);
+    return (call->filter.ignore_shadows ? 0 : WN_DRAW_RECEIVES_SHADOWS) |
+           (pass->viewpoint.shadow ? WN_DRAW_SHADOW_VIEW : 0) | (clamp ? WN_DRAW_CLAMP_DEPTH : 0);
+}
+
+/* The matrix goes once for each layout, and the rest when it changes. */
+static void push_constants(wn_pass *pass, const wn_material *material, const wn_call *call,
+                           uint32_t first_draw_id)
+{
+    WnDrawConstants *pushed = &pass->bound.constants;
+    const VkDeviceAddress view = call->view ? call->view : pass->viewpoint.address;
+    const uint32_t flags = flags_of(pass, material, call);
+    const bool same_layout = material->layout == pass->bound.layout;
+    pass->bound.layout = material->layout;
+    if (!material->layout ||
+        (same_layout && pushed->properties == call->properties.values && pushed->view == view &&
+         pushed->flags == flags && pushed->first_draw_id == first_draw_id)) {
+        return;
+    }
+    pushed->properties = call->properties.values;
+    pushed->view = view;
+    pushed->flags = flags;
+    pushed->first_draw_id = first_draw_id;
+
+    const VkShaderStageFlags stages =
+        material->is_hosts ? VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT
+                           : WN_SHADER_STAGES;
+    const uint32_t start = same_layout ? offsetof(WnDrawConstants, properties) : 0;
+    pass->context->vk.CmdPushConstants(pass->cmd, material->layout, stages, start,
+                                       (uint32_t)sizeof *pushed - start, (char *)pushed + start);
+}
+
+static void draw_direct(wn_pass *pass, const wn_material *material, const wn_call *call)
+{
+    const wn_functions *vk = &pass->context->vk;
+    const VkDrawIndexedIndirectCommand *d = &call->direct;
+    push_constants(pass, material, call, 0);
+    if (call->indices.buffer) {
+        vk->CmdDrawIndexed(pass->cmd, d->indexCount, d->instanceCount, d->firstIndex,
+                           d->vertexOffset, d->firstInstance);
+    } else {
+        vk->CmdDraw(pass->cmd, d->indexCount, d->instanceCount, d->firstIndex, d->firstInstance);
+    }
+}
+
+/* Records that take several commands do without their count, as those past it have been zeroed.
+ * A view's have not, but neither do they have draw ids. */
+static void draw_records(wn_pass *pass, const wn_material *material, const wn_call *call)
+{
+    const wn_indirect *all = &call->records;
+    const uint32_t at_once = call->view ? all->max_count : wn_records_at_once(material);
+    if (all->max_count <= at_once) {
+        push_constants(pass, material, call, 0);
+        wn_cmd_indirect(pass->cmd, pass->context, all);
+        return;
+    }
+    wn_indirect some = {.indexed = all->indexed, .commands = all->commands, .stride = all->stride};
+    for (uint32_t first = 0; first < all->max_count; first += some.max_count) {
+        some.max_count = WN_MIN(at_once, all->max_count - first);
+        some.commands.offset = all->commands.offset + (VkDeviceSize)first * all->stride;
+        push_constants(pass, material, call, first);
+        wn_cmd_indirect(pass->cmd, pass->context, &some);
+    }
+}
+
+wn_result wn_record(wn_pass *pass, const wn_call *call, const wn_vertices *vertices)
+{
+    const wn_material *material = wn_material_for(call->material, pass->viewpoint.shadow);
+    const bool empty_range = call->indices.buffer && call->indices.count == 0;
+    if (empty_range ||
+        !wn_viewpoint_sees(&pass->viewpoint, &call->filter, material->desc.depth_clamp)) {
+        return WN_OK;
+    }
+    WN_TRY(bind_pipeline(pass, material, variant_of(pass, call, vertices)));
+    bind_textures(pass, material, call->properties.textures);
+    bind_vertices(pass, material, vertices);
+    bind_indices(pass, &call->indices);
+    if (call->source == WN_SOURCE_DIRECT) {
+        draw_direct(pass, material, call);
+    } else {
+        draw_records(pass, material, call);
+    }
+    return WN_OK;
+}
+
+wn_result wn_pass_rehearse(wn_pass *pass, wn_facing facing)
+{
+    wn_call call;
+    WN_TRY(wn_pass_call(pass, &call));
+    call.facing = facing;
+    if (pass->queue) {
+        return wn_material_check(call.material, call.topology, facing);
+    }
+    const wn_variant variant = variant_of(pass, &call, &pass->vertices);
+    VkPipeline pipeline;
+    return wn_material_pipeline(wn_material_for(call.material, pass->viewpoint.shadow), &variant,
+                                pass->render_pass, &pipeline);
+}
