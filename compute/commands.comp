@@ -1,8 +1,6 @@
 #version 460
 // After a sort of several passes: writes the commands, a workgroup to a range.
 
-#include "internal/tally.glsl"
-
 #include "internal/commands.glsl"
 
 layout(push_constant) uniform Push { WnSortPass pass; };
@@ -21,14 +19,15 @@ WnRun span_of(uint bucket)
 
 void main()
 {
+    share.job = gl_WorkGroupID.y;
     WnSort sort = sort_of(pass);
-    WnCull job = WnCull(job_address(pass, WN_CULL_JOB_OFFSET));
+    WnCull job = cull_of(pass);
     spans = job.spans;
     sorted = source_of(sort, pass);
     survivors = sort.state.at[WN_SORT_ITEM_COUNT];
     uint index = gl_WorkGroupID.x;
     if (index < job.range_count) {
         WnRange range = job.ranges.at[index];
-        write_range(job, index, range, draw_at(job, range, THREAD), survivors, sort.value_capacity);
+        write_range(sort, pass, index, range, draw_at(job, range, THREAD), survivors);
     }
 }

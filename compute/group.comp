@@ -13,12 +13,13 @@ WnRun span_of(uint bucket)
     return digit_spans[bucket % DIGITS];
 }
 
-void write_commands(WnSort sort, uint index)
+void write_commands(uint index)
 {
-    WnCull job = WnCull(job_address(pass, WN_CULL_JOB_OFFSET));
+    WnSort sort = sort_of(pass);
+    WnCull job = cull_of(pass);
     WnRange range = job.ranges.at[min(index, job.range_count - 1)];
     uint earlier, survivors;
-    WnRun span = read_tallies(sort, pass, 0, earlier, survivors);
+    WnRun span = read_tallies(sort, pass, earlier, survivors);
     uint ticket = take_ticket(sort, pass);
     WnDraw draw = draw_at(job, range, THREAD);
     if (THREAD < DIGITS) {
@@ -26,17 +27,17 @@ void write_commands(WnSort sort, uint index)
     }
     barrier();
     if (index < job.range_count && !is_rehearsal(pass)) {
-        write_range(job, index, range, draw, survivors, sort.value_capacity);
+        write_range(sort, pass, index, range, draw, survivors);
     }
     hand_in_ticket(sort, pass, ticket);
 }
 
 void main()
 {
-    WnSort sort = sort_of(pass);
-    if (gl_WorkGroupID.x < pass.workgroups) {
-        scatter(sort, true);
-    } else {
-        write_commands(sort, gl_WorkGroupID.x - pass.workgroups);
+    if (gl_WorkGroupID.x >= pass.grid) {
+        join_job(pass, gl_WorkGroupID.y);
+        write_commands(gl_WorkGroupID.x - pass.grid);
+    } else if (gl_WorkGroupID.y == 0 && take_share(pass)) {
+        scatter(sort_of(pass), true);
     }
 }

@@ -9,11 +9,13 @@ const uint BATCH = 4; // Loads in flight for each thread.
 
 void main()
 {
+    if (!take_share(pass)) {
+        return;
+    }
     WnSort sort = sort_of(pass);
     WnItems items = source_of(sort, pass);
     uint count = sort.state.at[WN_SORT_ITEM_COUNT];
-    uint share = divide_up(count, pass.workgroups * THREADS) * THREADS;
-    WnRun run = WnRun(min(gl_WorkGroupID.x * share, count), min((gl_WorkGroupID.x + 1) * share, count));
+    WnRun run = own_part(count, divide_up(count, share.workgroups * THREADS) * THREADS);
 
     begin_tally();
     barrier();

@@ -5,5 +5,7 @@
 
 void main()
 {
-    scatter(sort_of(pass), false);
+    if (take_share(pass)) {
+        scatter(sort_of(pass), false);
+    }
 }

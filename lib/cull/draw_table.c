@@ -8,7 +8,7 @@ typedef struct entry {
     uint32_t bucket;
     uint32_t batch;
     wn_facing facing;
-    const wn_part *leader; /* The first part with the same batch, facing and index binding. */
+    const wn_part *leader; /* The first part that is drawn in the same state. */
 } entry;
 
 #define ORDER_BY(field)                                                                            \
@@ -19,6 +19,7 @@ typedef struct entry {
 static int compare_state(const entry *a, const entry *b)
 {
     ORDER_BY(batch)
+    ORDER_BY(part->no_depth_write)
     ORDER_BY(facing)
     ORDER_BY(part->indices.buffer)
     ORDER_BY(part->indices.type)
@@ -38,6 +39,7 @@ static int by_leader(const void *left, const void *right)
     const entry *a = left;
     const entry *b = right;
     ORDER_BY(batch)
+    ORDER_BY(part->no_depth_write)
     ORDER_BY(facing)
     ORDER_BY(leader)
     ORDER_BY(part)
@@ -111,11 +113,12 @@ static wn_result allocate(const wn_view *view, const entry *entries, uint32_t co
 {
     wn_context *context = view->context;
     wn_span *arrays = table->arrays;
+    VkDeviceSize command_bytes = 0;
     for (uint32_t i = 0, length; i < count; i += length) {
         length = range_length(&entries[i], count - i);
         table->range_count++;
         table->batch_count = entries[i].batch + 1;
-        arrays[WN_TABLE_COMMANDS].size += (VkDeviceSize)length * stride_of(&entries[i]);
+        command_bytes += (VkDeviceSize)length * stride_of(&entries[i]);
     }
     WN_CHECK(
         &context->host, table->range_count <= WN_MAX_RANGES, WN_ERROR_LIMIT,
@@ -123,21 +126,43 @@ static wn_result allocate(const wn_view *view, const entry *entries, uint32_t co
         table->range_count);
     arrays[WN_TABLE_RANGES].size = wn_gpu_range_count(table) * sizeof(WnRange);
     arrays[WN_TABLE_DRAWS].size = count * sizeof(WnDraw);
-    arrays[WN_TABLE_COUNTS].size = wn_gpu_range_count(table) * sizeof(uint32_t);
+    const size_t sets = wn_set_count(view);
+    for (size_t set = 0; set < sets; set++) {
+        arrays[WN_TABLE_COUNTS + set].size = wn_gpu_range_count(table) * sizeof(uint32_t);
+        arrays[WN_TABLE_COMMANDS + set].size = command_bytes;
+    }
     arrays[WN_TABLE_SPANS].size = view->scene->published.bucket_count * sizeof(WnRun);
     WN_TRY(
         wn_arrays_allocate(context, WN_BUFFER_INDIRECT, arrays, WN_TABLE_ARRAYS, &table->buffer));
 
-    table->ranges = wn_allocate(&context->host, table->range_count, sizeof *table->ranges);
+    table->ranges = wn_allocate(&context->host, sets * table->range_count, sizeof *table->ranges);
     if (table->ranges) {
-        table->first_range = wn_allocate(&context->host, table->batch_count + 1, sizeof(uint32_t));
+        table->batches = wn_allocate(&context->host, table->batch_count, sizeof *table->batches);
     }
-    return table->first_range ? WN_OK : WN_ERROR_OUT_OF_MEMORY;
+    return table->batches ? WN_OK : WN_ERROR_OUT_OF_MEMORY;
 }
 
-static wn_result fill(wn_context *context, const entry *entries, uint32_t count,
+/* Follows each batch's ranges with the same ones in the late set. */
+static void add_late_set(wn_draw_table *table)
+{
+    const wn_span *commands = &table->arrays[WN_TABLE_COMMANDS];
+    const wn_span *counts = &table->arrays[WN_TABLE_COUNTS];
+    for (const wn_batch_ranges *b = table->batches; b < table->batches + table->batch_count; b++) {
+        for (uint32_t r = b->first; r < b->first + b->per_set; r++) {
+            wn_range late = table->ranges[r];
+            late.commands = wn_subspan(commands[WN_LATE_SET],
+                                       late.commands.offset - commands->offset, late.commands.size);
+            late.count = wn_subspan(counts[WN_LATE_SET], late.count.offset - counts->offset,
+                                    late.count.size);
+            table->ranges[r + b->per_set] = late;
+        }
+    }
+}
+
+static wn_result fill(const wn_view *view, const entry *entries, uint32_t count,
                       wn_draw_table *table)
 {
+    wn_context *context = view->context;
     const wn_span *arrays = table->arrays;
     wn_transient staged_ranges;
     wn_transient staged_draws;
@@ -162,19 +187,21 @@ static wn_result fill(wn_context *context, const entry *entries, uint32_t count,
         const uint32_t length = range_length(first, count - i);
         const uint32_t size = length * stride_of(first);
         ranges[r] = (WnRange){i, length, offset / 4, first->part->indices.buffer != VK_NULL_HANDLE};
-        table->ranges[r] = (wn_range){
+        wn_batch_ranges *batch = &table->batches[first->batch];
+        batch->first = batch->per_set == 0 ? r * wn_set_count(view) : batch->first;
+        batch->writing_depth += !first->part->no_depth_write;
+        table->ranges[batch->first + batch->per_set++] = (wn_range){
             .facing = first->facing,
             .indices = first->part->indices,
             .commands = wn_subspan(arrays[WN_TABLE_COMMANDS], offset, size),
             .stride = stride_of(first),
             .max_count = length,
             .count = wn_subspan(arrays[WN_TABLE_COUNTS], r * sizeof(uint32_t), sizeof(uint32_t))};
-        table->first_range[first->batch + 1]++;
         offset += size;
         i += length;
     }
-    for (uint32_t batch = 0; batch < table->batch_count; batch++) {
-        table->first_range[batch + 1] += table->first_range[batch];
+    if (view->desc.occlusion) {
+        add_late_set(table);
     }
     return WN_OK;
 }
@@ -192,7 +219,7 @@ wn_result wn_draw_table_create(const wn_view *view, wn_draw_table *out)
     sort_entries(entries, count);
     wn_result result = allocate(view, entries, count, out);
     if (result == WN_OK) {
-        result = fill(view->context, entries, count, out);
+        result = fill(view, entries, count, out);
     }
     wn_free(host, entries);
     return result;
@@ -202,5 +229,5 @@ void wn_draw_table_destroy(wn_context *context, const wn_draw_table *table)
 {
     wn_buffer_destroy(table->buffer);
     wn_free(&context->host, table->ranges);
-    wn_free(&context->host, table->first_range);
+    wn_free(&context->host, table->batches);
 }

@@ -7,12 +7,15 @@
 
 enum { X, Y, Z, W };
 
-/* A bound on the relative error of a clip coordinate: multiplying the matrices in float, applying
- * them in a vertex shader and our own plane test each round about four times. */
-static const double ROUNDING = 12 * (FLT_EPSILON / 2);
-
 /* Pixels that the rasteriser's snapping may move a vertex, at the coarsest precision allowed. */
 static const double SNAPPING = 1.0 / 16;
+
+/* An instance is tried as an occluder once its radius is this much of the viewport's height. */
+static const double SEED_SIZE = 1.0 / 24;
+
+/* Under this radius in pixels, an instance hides little and may cover no sample next frame, so it
+ * is left to the late phase. */
+static const double LEAST_OCCLUDER = 1.5;
 
 typedef struct row {
     double value[4];
@@ -31,17 +34,18 @@ static void cross(const double *a, const double *b, double *out)
     out[2] = a[0] * b[1] - a[1] * b[0];
 }
 
-static row clip_row(const wn_camera *camera, int r)
+static void clip_rows(const wn_camera *camera, row clip[4])
 {
-    row out = {0};
-    for (int c = 0; c < 4; c++) {
-        for (int k = 0; k < 4; k++) {
-            const double term = (double)camera->projection[k * 4 + r] * camera->view[c * 4 + k];
-            out.value[c] += term;
-            out.magnitude[c] += fabs(term);
+    for (int r = 0; r < 4; r++) {
+        clip[r] = (row){0};
+        for (int c = 0; c < 4; c++) {
+            for (int k = 0; k < 4; k++) {
+                const double term = (double)camera->projection[k * 4 + r] * camera->view[c * 4 + k];
+                clip[r].value[c] += term;
+                clip[r].magnitude[c] += fabs(term);
+            }
         }
     }
-    return out;
 }
 
 static row mix(const row *a, double weight_a, const row *b, double weight_b)
@@ -54,13 +58,17 @@ static row mix(const row *a, double weight_a, const row *b, double weight_b)
     return out;
 }
 
+static double error_per_unit(const row *r)
+{
+    return WN_ROUNDING * fmax(r->magnitude[X], fmax(r->magnitude[Y], r->magnitude[Z]));
+}
+
 /* A plane that rounding could turn any way, such as a very distant far plane, rejects nothing. */
 static void add_plane(WnFrustum *frustum, row plane)
 {
     const double length = sqrt(dot(plane.value, plane.value));
-    const double error =
-        ROUNDING * fmax(plane.magnitude[X], fmax(plane.magnitude[Y], plane.magnitude[Z]));
-    const double offset = plane.value[W] + ROUNDING * plane.magnitude[W];
+    const double error = error_per_unit(&plane);
+    const double offset = plane.value[W] + WN_ROUNDING * plane.magnitude[W];
     if (error < length && fabs(offset) < length * FLT_MAX / 4) {
         const uint32_t index = frustum->plane_count++;
         frustum->planes[index] =
@@ -68,6 +76,12 @@ static void add_plane(WnFrustum *frustum, row plane)
                       (float)(plane.value[Z] / length), (float)(offset / length)};
         frustum->slack[index] = (float)(error / length);
     }
+}
+
+int wn_nearness_sign(VkCompareOp depth_test)
+{
+    return (depth_test == VK_COMPARE_OP_GREATER || depth_test == VK_COMPARE_OP_GREATER_OR_EQUAL) -
+           (depth_test == VK_COMPARE_OP_LESS || depth_test == VK_COMPARE_OP_LESS_OR_EQUAL);
 }
 
 static void add_planes(WnFrustum *frustum, const wn_camera *camera, const row *clip)
@@ -78,8 +92,13 @@ static void add_planes(WnFrustum *frustum, const wn_camera *camera, const row *c
     add_plane(frustum, mix(&clip[W], wide, &clip[X], -1));
     add_plane(frustum, mix(&clip[W], tall, &clip[Y], 1));
     add_plane(frustum, mix(&clip[W], tall, &clip[Y], -1));
-    add_plane(frustum, clip[Z]);
-    add_plane(frustum, mix(&clip[W], 1, &clip[Z], -1));
+    const int near_side = camera->depth_clamp ? wn_nearness_sign(camera->depth_test) : 0;
+    if (near_side >= 0) {
+        add_plane(frustum, clip[Z]);
+    }
+    if (near_side <= 0) {
+        add_plane(frustum, mix(&clip[W], 1, &clip[Z], -1));
+    }
 }
 
 /* The point where three planes meet; false if there is none in reach. */
@@ -155,31 +174,82 @@ static wn_result check_camera(const wn_host *host, const wn_camera *camera)
     return WN_OK;
 }
 
-wn_result wn_frustum_of(const wn_host *host, const wn_camera *camera, bool shadow, WnFrustum *out)
+/* All that goes by distance from the eye. */
+static wn_result judge_from(const wn_host *host, const wn_camera *camera, wn_sight *sight)
 {
+    WnCriteria *out = &sight->criteria;
     WN_TRY(check_camera(host, camera));
-    const row clip[4] = {clip_row(camera, X), clip_row(camera, Y), clip_row(camera, Z),
-                         clip_row(camera, W)};
+    row clip[4];
+    clip_rows(camera, clip);
     const bool orthographic = dot(clip[W].value, clip[W].value) == 0;
-    WnFrustum frustum = {
-        .draw_distance = camera->draw_distance > 0 ? camera->draw_distance : FLT_MAX,
-        .layers = ~camera->hidden_layers,
-        .hidden_casting = shadow ? WN_SHADOWS_OFF : WN_SHADOWS_ONLY,
-        .two_sided_casting = shadow ? WN_SHADOWS_TWO_SIDED : UINT32_MAX,
-        .orthographic = orthographic,
-    };
     const double pixels = pixels_per_unit(camera, clip, orthographic);
+    const double tolerated = camera->lod_error == 0 ? 1 : fmax(camera->lod_error, 0);
     WN_REQUIRE(host,
-               find_eye(camera, clip, orthographic, frustum.eye) && pixels > 0 && isfinite(pixels),
+               find_eye(camera, clip, orthographic, out->eye) && pixels > 0 && isfinite(pixels),
                "camera->view and camera->projection must not be singular");
-    if (camera->lod_error != WN_LOD_FINEST) {
-        const double tolerated = camera->lod_error > 0 ? camera->lod_error : 1;
-        frustum.lod_scale = (float)fmin(tolerated / pixels, FLT_MAX);
-    }
-    frustum.size_scale = (float)fmin(camera->min_pixels / (2 * pixels), FLT_MAX);
-    if (!camera->ignore_frustum) {
-        add_planes(&frustum, camera, clip);
-    }
-    *out = frustum;
+    out->orthographic = orthographic;
+    out->draw_distance = camera->draw_distance > 0 ? camera->draw_distance : FLT_MAX;
+    out->lod_scale = (float)fmin(tolerated / pixels, FLT_MAX);
+    out->size_scale = (float)fmin(camera->min_pixels / (2 * pixels), FLT_MAX);
+    sight->early_size_scale = fmaxf(out->size_scale, (float)fmin(LEAST_OCCLUDER / pixels, FLT_MAX));
+    out->seed_scale = (float)fmin(SEED_SIZE * camera->height / pixels, FLT_MAX);
     return WN_OK;
+}
+
+wn_result wn_sight_of(const wn_view *view, const wn_camera *const *eyes, uint32_t eye_count,
+                      wn_sight *out)
+{
+    const wn_host *host = &view->context->host;
+    const bool shadow = view->desc.shadow;
+    wn_sight sight = {.criteria = {.hidden_casting = shadow ? WN_SHADOWS_OFF : WN_SHADOWS_ONLY,
+                                   .two_sided_casting = shadow ? WN_SHADOWS_TWO_SIDED : UINT32_MAX,
+                                   .eye_count = eye_count}};
+    /* Backwards, so that the first eye's criteria are the ones left. */
+    for (uint32_t eye = eye_count; eye-- > 0;) {
+        const wn_camera *camera = eyes[eye];
+        WN_TRY(judge_from(host, camera, &sight));
+        WN_REQUIRE(
+            host,
+            wn_nearness_sign(camera->depth_test) != 0 ||
+                !(view->desc.occlusion || camera->depth_clamp),
+            "camera->depth_test must be a LESS or GREATER test, for occlusion or depth_clamp");
+        row clip[4];
+        clip_rows(camera, clip);
+        if (!camera->ignore_frustum) {
+            add_planes(&sight.frusta[eye], camera, clip);
+        }
+    }
+    sight.criteria.layers = ~eyes[0]->hidden_layers;
+    if (eyes[0]->lod_camera) {
+        WN_TRY(judge_from(host, eyes[0]->lod_camera, &sight));
+    }
+    *out = sight;
+    return WN_OK;
+}
+
+static wn_vec4 to_vec4(double x, double y, double z, double w)
+{
+    return (wn_vec4){(float)x, (float)y, (float)z, (float)w};
+}
+
+void wn_project_to_pyramid(const wn_camera *camera, const VkViewport *viewport, int32_t left,
+                           int32_t top, WnPyramid *out)
+{
+    row clip[4];
+    clip_rows(camera, clip);
+    const double sign = wn_nearness_sign(camera->depth_test);
+    const double half_width = viewport->width / 2.0;
+    const double half_height = viewport->height / 2.0;
+    const row x = mix(&clip[X], half_width, &clip[W], viewport->x + half_width - left - 0.5);
+    const row y = mix(&clip[Y], half_height, &clip[W], viewport->y + half_height - top - 0.5);
+    const row z = mix(&clip[Z], sign * ((double)viewport->maxDepth - viewport->minDepth), &clip[W],
+                      sign * viewport->minDepth);
+    const row w = clip[W];
+    for (int c = 0; c < 4; c++) {
+        out->to_screen[c] = to_vec4(x.value[c], y.value[c], z.value[c], w.value[c]);
+    }
+    out->error_per_unit =
+        to_vec4(error_per_unit(&x), error_per_unit(&y), error_per_unit(&z), error_per_unit(&w));
+    out->error_at_origin = to_vec4(WN_ROUNDING * x.magnitude[W], WN_ROUNDING * y.magnitude[W],
+                                   WN_ROUNDING * z.magnitude[W], WN_ROUNDING * w.magnitude[W]);
 }

@@ -28,7 +28,7 @@ static wn_report *newest_completed(const wn_view *view)
 static wn_result equip(const wn_view *view, wn_report *report, uint32_t range_count)
 {
     wn_context *context = view->context;
-    const VkDeviceSize size = range_count * sizeof(WnRangeReport);
+    const VkDeviceSize size = wn_set_count(view) * sizeof(WnRangeReport) * range_count;
     if (wn_buffer_span(report->ranges).size < size) {
         wn_buffer_free(report->ranges);
         report->ranges = NULL;
@@ -37,7 +37,7 @@ static wn_result equip(const wn_view *view, wn_report *report, uint32_t range_co
     if (view->desc.time_passes && !report->stamps) {
         const VkQueryPoolCreateInfo info = {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
                                             .queryType = VK_QUERY_TYPE_TIMESTAMP,
-                                            .queryCount = WN_STAMPS};
+                                            .queryCount = WN_SETS * WN_STAMPS};
         VkQueryPool pool;
         WN_TRY(wn_vulkan(&context->host,
                          context->vk.CreateQueryPool(context->device, &info, NULL, &pool),
@@ -72,21 +72,36 @@ void wn_report_push(wn_view *view, wn_report *report)
     view->reports = report;
 }
 
-static wn_result read_times(const wn_context *context, VkQueryPool pool, wn_view_stats *stats)
+static wn_result read_times(const wn_context *context, VkQueryPool pool, uint32_t set,
+                            wn_view_stats *stats)
 {
     /* A timestamp may have as few as 36 bits, but differences of the low 32 are always right. */
     uint64_t ticks[WN_STAMPS];
     const VkResult result =
-        context->vk.GetQueryPoolResults(context->device, pool, 0, WN_STAMPS, sizeof ticks, ticks,
-                                        sizeof *ticks, VK_QUERY_RESULT_64_BIT);
+        context->vk.GetQueryPoolResults(context->device, pool, set * WN_STAMPS, WN_STAMPS,
+                                        sizeof ticks, ticks, sizeof *ticks, VK_QUERY_RESULT_64_BIT);
     WN_TRY(wn_vulkan(&context->host, result, "vkGetQueryPoolResults"));
     if (result == VK_NOT_READY) {
         return WN_NOT_READY;
     }
     const float tick_us = context->properties.limits.timestampPeriod / 1000;
-    stats->cull_us = (float)(uint32_t)(ticks[WN_STAMP_CULLED] - ticks[WN_STAMP_START]) * tick_us;
-    stats->group_us = (float)(uint32_t)(ticks[WN_STAMP_END] - ticks[WN_STAMP_CULLED]) * tick_us;
+    stats->cull_us += (float)(uint32_t)(ticks[WN_STAMP_CULLED] - ticks[WN_STAMP_START]) * tick_us;
+    stats->group_us += (float)(uint32_t)(ticks[WN_STAMP_END] - ticks[WN_STAMP_CULLED]) * tick_us;
     return WN_OK;
+}
+
+static void add_counts(const wn_report *report, uint32_t set, wn_view_stats *stats)
+{
+    const WnRangeReport *ranges = report->ranges->allocation.mapped;
+    ranges += (size_t)set * report->range_count;
+    const uint32_t drawn = WN_MIN(ranges->survivors, report->capacity - stats->instances_drawn);
+    stats->instances_drawn += drawn;
+    stats->instances_late = set == WN_LATE_SET ? drawn : 0;
+    stats->dropped += ranges->survivors - drawn;
+    for (uint32_t i = 0; i < report->range_count; i++) {
+        stats->commands += ranges[i].commands;
+        stats->vertices += (uint64_t)ranges[i].vertices_high << 32 | ranges[i].vertices_low;
+    }
 }
 
 wn_result wn_view_get_stats(const wn_view *view, wn_view_stats *out)
@@ -99,17 +114,12 @@ wn_result wn_view_get_stats(const wn_view *view, wn_view_stats *out)
     if (!report) {
         return WN_NOT_READY;
     }
-    const WnRangeReport *ranges = report->ranges->allocation.mapped;
-    wn_view_stats stats = {.frame = report->frame,
-                           .instances = report->instances,
-                           .instances_drawn = WN_MIN(ranges->survivors, report->capacity)};
-    stats.dropped = ranges->survivors - stats.instances_drawn;
-    for (uint32_t i = 0; i < report->range_count; i++) {
-        stats.commands += ranges[i].commands;
-        stats.vertices += (uint64_t)ranges[i].vertices_high << 32 | ranges[i].vertices_low;
-    }
-    if (report->stamps) {
-        WN_TRY(read_times(view->context, report->stamps, &stats));
+    wn_view_stats stats = {.frame = report->frame, .instances = report->instances};
+    for (uint32_t set = 0; set < report->sets; set++) {
+        add_counts(report, set, &stats);
+        if (report->stamps) {
+            WN_TRY(read_times(view->context, report->stamps, set, &stats));
+        }
     }
     *out = stats;
     return WN_OK;

@@ -94,7 +94,7 @@ static void record(VkCommandBuffer cmd, const wn_view *view, const wn_gathered *
     const uint32_t words = wn_divide_up(wn_buffer_capacity(gathered->entries), 32);
     const uint32_t workgroups = wn_workgroups_for(context, words);
     uint32_t range_count;
-    const wn_range *ranges = wn_view_ranges(view, gathered->batch, &range_count);
+    const wn_range *ranges = wn_view_ranges(view, gathered->batch, WN_PHASE_ALL, &range_count);
     for (uint32_t i = 0; i < range_count; i++) {
         push.commands = ranges[i].commands.address;
         push.command_count = ranges[i].count.address;

@@ -69,6 +69,10 @@ void wn_view_destroy(wn_view *view)
         wn_buffer_destroy(view->header);
         wn_buffer_destroy(view->list);
         wn_buffer_destroy(view->sorter.buffer);
+        wn_buffer_destroy(view->walk.buffer);
+        for (uint32_t eye = 0; eye < WN_EYES; eye++) {
+            wn_buffer_destroy(view->pyramids[eye].buffer);
+        }
         wn_draw_table_destroy(view->context, &view->table);
         wn_report_destroy(view->context, view->reports);
         wn_gathered_destroy(view->context, view->gathered);
@@ -92,15 +96,31 @@ static void aim(wn_viewpoint *viewpoint, const wn_camera *camera, const WnFrustu
     viewpoint->aimed = true;
 }
 
-wn_result wn_view_set_camera(wn_view *view, const wn_camera *camera)
+static wn_result set_cameras(wn_view *view, const wn_camera *const *eyes, uint32_t eye_count)
 {
     if (!view) {
         return WN_ERROR_INVALID_ARGUMENT;
     }
-    WN_TRY(wn_frustum_of(&view->context->host, camera, view->desc.shadow, &view->frustum));
-    aim(&view->viewpoint, camera, &view->frustum);
-    view->has_camera = view->scene != NULL;
+    WN_TRY(wn_sight_of(view, eyes, eye_count, &view->sight));
+    for (uint32_t eye = 0; eye < eye_count; eye++) {
+        view->cameras[eye] = *eyes[eye];
+        view->cameras[eye].lod_camera = NULL;
+    }
+    /* Planes of one eye would skip queued draws that the other sees. */
+    aim(&view->viewpoint, eyes[0], eye_count == 1 ? view->sight.frusta : &(WnFrustum){0});
+    view->has_camera = true;
+    view->progress = (wn_progress){0};
     return WN_OK;
+}
+
+wn_result wn_view_set_camera(wn_view *view, const wn_camera *camera)
+{
+    return set_cameras(view, &camera, 1);
+}
+
+wn_result wn_view_set_stereo_cameras(wn_view *view, const wn_camera *left, const wn_camera *right)
+{
+    return set_cameras(view, (const wn_camera *const[]){left, right}, WN_EYES);
 }
 
 VkDeviceAddress wn_view_address(const wn_view *view)
@@ -113,13 +133,20 @@ uint32_t wn_view_batch_count(const wn_view *view)
     return view ? view->table.batch_count : 0;
 }
 
-const wn_range *wn_view_ranges(const wn_view *view, uint32_t batch, uint32_t *count)
+const wn_range *wn_view_ranges(const wn_view *view, uint32_t batch, wn_phase phase, uint32_t *count)
 {
-    const bool known = batch < wn_view_batch_count(view);
-    if (count) {
-        *count = known ? view->table.first_range[batch + 1] - view->table.first_range[batch] : 0;
+    uint32_t first = 0;
+    uint32_t end = 0;
+    if (batch < wn_view_batch_count(view)) {
+        const wn_batch_ranges *ranges = &view->table.batches[batch];
+        first = ranges->first + (phase == WN_PHASE_LATE ? ranges->writing_depth : 0);
+        end = ranges->first + (phase == WN_PHASE_EARLY ? ranges->writing_depth
+                                                       : ranges->per_set * view->reports->sets);
     }
-    return known ? &view->table.ranges[view->table.first_range[batch]] : NULL;
+    if (count) {
+        *count = end - first;
+    }
+    return first < end ? &view->table.ranges[first] : NULL;
 }
 
 wn_span wn_view_list(const wn_view *view)
@@ -154,7 +181,7 @@ static wn_result draw_range(wn_pass *pass, const wn_view *view, const wn_range *
     return wn_submit(pass, &call, &pass->vertices);
 }
 
-wn_result wn_cmd_draw_view(wn_pass *pass, const wn_view *view, uint32_t batch)
+wn_result wn_cmd_draw_view(wn_pass *pass, const wn_view *view, uint32_t batch, wn_phase phase)
 {
     WN_TRY(wn_pass_status(pass));
     const wn_host *host = &pass->context->host;
@@ -162,8 +189,12 @@ wn_result wn_cmd_draw_view(wn_pass *pass, const wn_view *view, uint32_t batch)
                "view must not be null, and must belong to this context");
     WN_CHECK(host, view->list, WN_ERROR_INVALID_OPERATION,
              "view must be culled with wn_cmd_cull before it is drawn");
+    WN_REQUIRE(host, (uint32_t)phase <= WN_PHASE_AGAINST_DEPTH, "phase must be a wn_phase");
+    WN_CHECK(host, phase == WN_PHASE_EARLY || !(view->desc.occlusion && view->progress.early),
+             WN_ERROR_INVALID_OPERATION,
+             "view must be culled with WN_PHASE_LATE before more than its early phase is drawn");
     uint32_t count;
-    const wn_range *ranges = wn_view_ranges(view, batch, &count);
+    const wn_range *ranges = wn_view_ranges(view, batch, phase, &count);
     for (uint32_t i = 0; i < count; i++) {
         WN_TRY(wn_pass_rehearse(pass, ranges[i].facing));
     }

@@ -6,14 +6,24 @@
 #include "internal/cull.h"
 #include "scene/scene.h"
 
+/* A view with occlusion has a second set of commands and counts, for the late phase. */
+enum { WN_FIRST_SET, WN_LATE_SET, WN_SETS };
+
 enum {
     WN_TABLE_RANGES,
     WN_TABLE_DRAWS,
-    WN_TABLE_COUNTS,
-    WN_TABLE_COMMANDS,
     WN_TABLE_SPANS,
-    WN_TABLE_ARRAYS
+    WN_TABLE_COUNTS,                               /* For each set. */
+    WN_TABLE_COMMANDS = WN_TABLE_COUNTS + WN_SETS, /* Likewise. */
+    WN_TABLE_ARRAYS = WN_TABLE_COMMANDS + WN_SETS
 };
+
+/* A batch's ranges are the first set's, of which those that write depth come first, and then the
+ * late set's. So each phase draws a slice of them. */
+typedef struct wn_batch_ranges {
+    uint32_t first;
+    uint32_t writing_depth, per_set;
+} wn_batch_ranges;
 
 /* Every command that the view could need, by range, and the room to write them. */
 typedef struct wn_draw_table {
@@ -23,21 +33,65 @@ typedef struct wn_draw_table {
     uint64_t mesh_version;
 
     wn_range *ranges;
-    uint32_t *first_range; /* Of each batch, and the end of the last. */
-    uint32_t range_count, batch_count;
+    wn_batch_ranges *batches;
+    uint32_t range_count; /* In one set. */
+    uint32_t batch_count;
 } wn_draw_table;
 
 enum { WN_STAMP_START, WN_STAMP_CULLED, WN_STAMP_END, WN_STAMPS };
 
-/* Where one cull leaves its statistics. A view keeps one for each cull in flight, and one more. */
+/* Where a cull, and the late phase after it, leave their statistics. A view keeps one for each cull
+ * in flight, and one more. */
 typedef struct wn_report {
     wn_retiree retiree;
     struct wn_report *older;
-    wn_buffer *ranges; /* Mapped WnRangeReports. */
-    VkQueryPool stamps;
+    wn_buffer *ranges;  /* Mapped WnRangeReports, for each set. */
+    VkQueryPool stamps; /* For each set. */
     uint64_t frame;
-    uint32_t range_count, instances, capacity;
+    uint32_t sets, range_count, instances, capacity;
 } wn_report;
+
+enum {
+    WN_WALK_LEAF_HISTORY,
+    WN_WALK_BRANCH_HISTORY,
+    WN_WALK_BRANCHES,
+    WN_WALK_SHARES,
+    WN_WALK_ARRAYS
+};
+
+/* What a view keeps for each node of the tree. It starts zeroed. */
+typedef struct wn_walk_memory {
+    wn_buffer *buffer;
+    wn_span arrays[WN_WALK_ARRAYS];
+} wn_walk_memory;
+
+/* The camera, as the cull tests against it. */
+typedef struct wn_sight {
+    WnCriteria criteria;
+    WnFrustum frusta[WN_EYES];
+    float early_size_scale; /* For the early phase, in place of the criteria's. */
+} wn_sight;
+
+/* The cull that last tested against a pyramid, whose findings the next early phase starts from. */
+typedef struct wn_history {
+    bool usable;
+    uint32_t serial; /* Of the last cull of any kind that wrote history. */
+    uint64_t order_version;
+    WnOrigin origin;
+    float eye[3];
+    WnFrustum frustum;
+} wn_history;
+
+typedef struct wn_pyramid {
+    wn_buffer *buffer;
+    WnPyramid test;
+} wn_pyramid;
+
+/* How far the view has come since its camera was set, in one frame and one state of the scene. */
+typedef struct wn_progress {
+    uint64_t frame, scene_version;
+    bool early, pyramids;
+} wn_progress;
 
 struct wn_view {
     wn_viewpoint viewpoint; /* First, so that lib/draw can find it. */
@@ -45,13 +99,19 @@ struct wn_view {
     wn_context *context;
     wn_view_desc desc; /* With the view's own copy of the batch map. */
     wn_buffer *header; /* A WnView. */
-    bool has_camera;   /* And a scene, so it can be culled. */
-    WnFrustum frustum;
+    bool has_camera;
+    wn_camera cameras[WN_EYES];
+    wn_sight sight;
 
     wn_draw_table table;
     wn_buffer *list;
     wn_sorter sorter;
+    wn_walk_memory walk;
     wn_report *reports; /* Newest first. */
+
+    wn_history history;
+    wn_pyramid pyramids[WN_EYES];
+    wn_progress progress;
 
     struct wn_gathered *gathered; /* See survivors.c. */
 };
@@ -63,13 +123,55 @@ static inline uint32_t wn_list_capacity(const wn_buffer *list)
 
 /* ---- frustum.c ---- */
 
-wn_result wn_frustum_of(const wn_host *host, const wn_camera *camera, bool shadow, WnFrustum *out);
+/* For one camera, or two in stereo. */
+wn_result wn_sight_of(const wn_view *view, const wn_camera *const *eyes, uint32_t eye_count,
+                      wn_sight *out);
+
+/* 1 if greater depths are nearer, -1 if lesser ones are, and 0 for a test that says neither. */
+int wn_nearness_sign(VkCompareOp depth_test);
+
+/* Fills in the matrix and its errors. `left` and `top` are the pyramid's first pixel. */
+void wn_project_to_pyramid(const wn_camera *camera, const VkViewport *viewport, int32_t left,
+                           int32_t top, WnPyramid *out);
+
+/* ---- phases.c ---- */
+
+/* That these are distinct views of one updated scene, each with a camera. */
+wn_result wn_check_views(VkCommandBuffer cmd, wn_view *const *views, uint32_t view_count);
+wn_result wn_check_phase(const wn_view *view, uint32_t position, wn_phase phase);
+
+/* Forgets what was done in an earlier frame or state of the scene. */
+wn_progress *wn_current_progress(wn_view *view);
+
+/* Notes that the phase is being recorded, and fills in what the job knows of history. */
+void wn_enter_phase(wn_view *view, wn_phase phase, WnCull *job);
+
+/* ---- supplies.c ---- */
+
+/* What a view lacks for the scene as it is now. What it does not lack stays zeroed. */
+typedef struct wn_supplies {
+    wn_draw_table table;
+    wn_buffer *list;
+    wn_sorter sorter;
+    wn_walk_memory walk;
+    wn_report *report;
+} wn_supplies;
+
+/* `out` starts zeroed. On failure too, it is the caller's to adopt or discard. */
+wn_result wn_supplies_gather(wn_view *view, bool sorts_twice, wn_supplies *out);
+void wn_cmd_adopt_supplies(VkCommandBuffer cmd, wn_view *view, const wn_supplies *fresh);
+void wn_supplies_discard(wn_context *context, const wn_supplies *unused);
 
 /* ---- draw_table.c ---- */
 
 /* For the scene as published. On failure too, `out` is the caller's to destroy. */
 wn_result wn_draw_table_create(const wn_view *view, wn_draw_table *out);
 void wn_draw_table_destroy(wn_context *context, const wn_draw_table *table);
+
+static inline uint32_t wn_set_count(const wn_view *view)
+{
+    return view->desc.occlusion ? WN_SETS : 1;
+}
 
 /* The GPU always has a range, even an empty one, since a range's report counts the survivors. */
 static inline uint32_t wn_gpu_range_count(const wn_draw_table *table)
@@ -84,8 +186,7 @@ void wn_gathered_destroy(wn_context *context, struct wn_gathered *gathered);
 
 /* ---- stats.c ---- */
 
-/* A report with room for that many ranges. On failure too, it is the caller's to push or destroy.
- */
+/* With room for that many ranges. On failure too, it is the caller's to push or destroy. */
 wn_result wn_report_acquire(wn_view *view, uint32_t range_count, wn_report **out);
 void wn_report_push(wn_view *view, wn_report *report);
 

@@ -1,5 +1,6 @@
 #include "gpu/kernels.h"
 
+#include "gpu/bindings.h"
 #include "gpu/shader.h"
 
 /* clang-format off */
@@ -30,6 +31,9 @@ static const uint32_t sort_count[] =
 static const uint32_t sort_scatter[] =
 #include "sort_scatter.comp.inc"
 ;
+static const uint32_t census[] =
+#include "census.comp.inc"
+;
 static const uint32_t cull[] =
 #include "cull.comp.inc"
 ;
@@ -48,6 +52,15 @@ static const uint32_t draw_arguments[] =
 static const uint32_t draw_indices[] =
 #include "draw_indices.comp.inc"
 ;
+static const uint32_t pyramid_base[] =
+#include "pyramid_base.comp.inc"
+;
+static const uint32_t pyramid_samples[] =
+#include "pyramid_samples.comp.inc"
+;
+static const uint32_t pyramid_upper[] =
+#include "pyramid_upper.comp.inc"
+;
 /* clang-format on */
 
 static const struct {
@@ -63,17 +76,20 @@ static const struct {
     [WN_KERNEL_ORDER_APPLY] = {order_apply, sizeof order_apply},
     [WN_KERNEL_SORT_COUNT] = {sort_count, sizeof sort_count},
     [WN_KERNEL_SORT_SCATTER] = {sort_scatter, sizeof sort_scatter},
+    [WN_KERNEL_CENSUS] = {census, sizeof census},
     [WN_KERNEL_CULL] = {cull, sizeof cull},
     [WN_KERNEL_GROUP] = {group, sizeof group},
     [WN_KERNEL_SPANS] = {spans, sizeof spans},
     [WN_KERNEL_COMMANDS] = {commands, sizeof commands},
     [WN_KERNEL_DRAW_ARGUMENTS] = {draw_arguments, sizeof draw_arguments},
     [WN_KERNEL_DRAW_INDICES] = {draw_indices, sizeof draw_indices},
+    [WN_KERNEL_PYRAMID_BASE] = {pyramid_base, sizeof pyramid_base},
+    [WN_KERNEL_PYRAMID_SAMPLES] = {pyramid_samples, sizeof pyramid_samples},
+    [WN_KERNEL_PYRAMID_UPPER] = {pyramid_upper, sizeof pyramid_upper},
 };
 
 struct wn_kernels {
-    VkPipelineLayout layout;
-    VkPipeline pipelines[WN_KERNEL_COUNT];
+    VkPipeline pipelines[WN_KERNEL_COUNT * WN_VARIANTS];
 };
 
 uint32_t wn_workgroup_size(const wn_context *context)
@@ -110,35 +126,36 @@ uint32_t wn_workgroups_for(const wn_context *context, uint32_t count)
     return WN_MIN(wn_divide_up(count, wn_workgroup_size(context)), WN_MAX_DISPATCH);
 }
 
-static wn_result build_pipeline(wn_context *context, struct wn_kernels *kernels, wn_kernel kernel)
+static wn_result build(wn_context *context, uint32_t variant)
 {
-    const uint32_t constants[] = {wn_workgroup_size(context), context->subgroup_size};
+    const uint32_t kernel = variant % WN_KERNEL_COUNT;
+    const uint32_t constants[] = {wn_workgroup_size(context), context->subgroup_size,
+                                  variant / WN_KERNEL_COUNT};
     const wn_program_desc desc = {.shader = {sources[kernel].code, sources[kernel].size},
                                   .constants = constants,
                                   .constant_count = WN_COUNT_OF(constants)};
-    return wn_compute_pipeline_create(context, &desc, kernels->layout, &kernels->pipelines[kernel]);
+    return wn_compute_pipeline_create(context, &desc, wn_shared_layout(context),
+                                      &context->kernels->pipelines[variant]);
 }
 
 static wn_result build_all(wn_context *context)
 {
-    struct wn_kernels *kernels = wn_allocate(&context->host, 1, sizeof *kernels);
-    if (!kernels) {
+    context->kernels = wn_allocate(&context->host, 1, sizeof *context->kernels);
+    if (!context->kernels) {
         return WN_ERROR_OUT_OF_MEMORY;
     }
-    context->kernels = kernels;
-    const VkPushConstantRange push = {VK_SHADER_STAGE_COMPUTE_BIT, 0, WN_MAX_PUSH_BYTES};
-    const VkPipelineLayoutCreateInfo info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                             .pushConstantRangeCount = 1,
-                                             .pPushConstantRanges = &push};
-    VkPipelineLayout layout;
-    WN_TRY(wn_vulkan(&context->host,
-                     context->vk.CreatePipelineLayout(context->device, &info, NULL, &layout),
-                     "vkCreatePipelineLayout"));
-    kernels->layout = layout;
-    for (int kernel = 0; kernel < WN_KERNEL_COUNT; kernel++) {
-        WN_TRY(build_pipeline(context, kernels, (wn_kernel)kernel));
+    for (uint32_t kernel = 0; kernel < WN_KERNEL_COUNT; kernel++) {
+        WN_TRY(build(context, kernel));
     }
     return WN_OK;
+}
+
+wn_result wn_specialised_load(wn_context *context, wn_kernel variant)
+{
+    wn_lock_acquire(&context->lock);
+    const wn_result result = context->kernels->pipelines[variant] ? WN_OK : build(context, variant);
+    wn_lock_release(&context->lock);
+    return result;
 }
 
 wn_result wn_kernels_load(wn_context *context)
@@ -158,10 +175,9 @@ void wn_kernels_destroy(wn_context *context)
     if (!kernels) {
         return;
     }
-    for (int kernel = 0; kernel < WN_KERNEL_COUNT; kernel++) {
+    for (size_t kernel = 0; kernel < WN_COUNT_OF(kernels->pipelines); kernel++) {
         context->vk.DestroyPipeline(context->device, kernels->pipelines[kernel], NULL);
     }
-    context->vk.DestroyPipelineLayout(context->device, kernels->layout, NULL);
     wn_free(&context->host, kernels);
     context->kernels = NULL;
 }
@@ -174,7 +190,7 @@ void wn_cmd_kernel(VkCommandBuffer cmd, const wn_context *context, wn_kernel ker
     }
     const struct wn_kernels *kernels = context->kernels;
     context->vk.CmdBindPipeline(cmd, VK_PIPELINE_BIND_POINT_COMPUTE, kernels->pipelines[kernel]);
-    context->vk.CmdPushConstants(cmd, kernels->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, push_size,
+    context->vk.CmdPushConstants(cmd, wn_shared_layout(context), WN_SHADER_STAGES, 0, push_size,
                                  push);
     context->vk.CmdDispatch(cmd, groups_x, groups_y, 1);
 }

@@ -15,17 +15,28 @@ typedef enum wn_kernel {
     WN_KERNEL_ORDER_APPLY,
     WN_KERNEL_SORT_COUNT,
     WN_KERNEL_SORT_SCATTER,
+    WN_KERNEL_CENSUS,
     WN_KERNEL_CULL,
     WN_KERNEL_GROUP,
     WN_KERNEL_SPANS,
     WN_KERNEL_COMMANDS,
     WN_KERNEL_DRAW_ARGUMENTS,
     WN_KERNEL_DRAW_INDICES,
+    WN_KERNEL_PYRAMID_BASE,
+    WN_KERNEL_PYRAMID_SAMPLES,
+    WN_KERNEL_PYRAMID_UPPER,
     WN_KERNEL_COUNT
 } wn_kernel;
 
-/* Builds them all, unless that has been done. */
+/* A kernel specialised by WN_VARIANT_* bits. It is loaded on its own, after wn_kernels_load. */
+static inline wn_kernel wn_specialised(wn_kernel kernel, uint32_t bits)
+{
+    return (wn_kernel)(kernel + bits * WN_KERNEL_COUNT);
+}
+
+/* These build all the plain kernels, or one variant, unless that has been done. */
 wn_result wn_kernels_load(wn_context *context);
+wn_result wn_specialised_load(wn_context *context, wn_kernel variant);
 void wn_kernels_destroy(wn_context *context);
 
 /* Invocations in a workgroup of any kernel: a power of two, and at most 16 subgroups. */

@@ -1,17 +1,20 @@
 #include "gpu/sort.h"
 
-#include "gpu/kernels.h"
-
 static uint32_t most_digits(const wn_context *context)
 {
     return WN_MIN(wn_workgroup_size(context), WN_MAX_DIGITS);
 }
 
+static uint32_t fewest_workgroups(const wn_context *context, uint32_t items)
+{
+    return wn_divide_up(items, wn_workgroup_size(context) * WN_MAX_ITEMS_PER_THREAD);
+}
+
 uint32_t wn_sort_workgroups(const wn_context *context, uint32_t items)
 {
     const uint32_t useful = wn_divide_up(WN_MAX(items, 1), wn_workgroup_size(context));
-    const uint32_t needed = wn_divide_up(useful, WN_MAX_ITEMS_PER_THREAD);
-    return WN_MAX(WN_MIN(useful, wn_workgroups_to_fill(context)), needed);
+    return WN_MAX(WN_MIN(useful, wn_workgroups_to_fill(context)),
+                  fewest_workgroups(context, items));
 }
 
 uint32_t wn_sort_pass_count(const wn_context *context, uint32_t key_bits)
@@ -44,27 +47,41 @@ wn_result wn_sorter_create(wn_context *context, uint32_t capacity, bool with_bac
     return WN_OK;
 }
 
-WnSortPass wn_first_sort_pass(const wn_context *context, VkDeviceAddress jobs, uint32_t items,
-                              uint32_t key_bits)
+WnSortPass wn_first_sort_pass(const wn_context *context, VkDeviceAddress jobs, uint32_t job_count,
+                              uint32_t items, uint32_t key_bits)
 {
+    const uint32_t workgroups = wn_sort_workgroups(context, items);
+    const uint32_t useful = WN_MIN(job_count * workgroups, wn_workgroups_to_fill(context));
+    const uint32_t needed = job_count * (fewest_workgroups(context, items) + 1);
     return (WnSortPass){.sorts = jobs,
                         .bits = wn_divide_up(key_bits, wn_sort_pass_count(context, key_bits)),
-                        .workgroups = wn_sort_workgroups(context, items)};
+                        .workgroups = workgroups,
+                        .grid = job_count > 1 ? WN_MIN(WN_MAX(useful, needed), WN_MAX_GRID)
+                                              : workgroups,
+                        .job_count = job_count};
+}
+
+wn_kernel wn_sort_kernel(wn_kernel kernel, const WnSortPass *pass)
+{
+    return wn_specialised(kernel, pass->job_count > 1 ? WN_VARIANT_SHARED_GRID : 0);
+}
+
+static void run(VkCommandBuffer cmd, const wn_context *context, wn_kernel kernel,
+                const WnSortPass *pass)
+{
+    wn_cmd_kernel(cmd, context, wn_sort_kernel(kernel, pass), pass, sizeof *pass, pass->grid, 1);
+    wn_cmd_barrier(cmd, context, WN_BARRIER_INTERNAL);
 }
 
 void wn_cmd_sort(VkCommandBuffer cmd, const wn_context *context, WnSortPass *pass,
-                 uint32_t key_bits, uint32_t job_count, bool first_is_tallied)
+                 uint32_t key_bits, bool first_is_tallied)
 {
     for (pass->shift = 0; pass->shift < key_bits; pass->shift += pass->bits) {
         pass->bits = WN_MIN(pass->bits, key_bits - pass->shift);
         if (pass->shift > 0 || !first_is_tallied) {
-            wn_cmd_kernel(cmd, context, WN_KERNEL_SORT_COUNT, pass, sizeof *pass, pass->workgroups,
-                          job_count);
-            wn_cmd_barrier(cmd, context, WN_BARRIER_INTERNAL);
+            run(cmd, context, WN_KERNEL_SORT_COUNT, pass);
         }
-        wn_cmd_kernel(cmd, context, WN_KERNEL_SORT_SCATTER, pass, sizeof *pass, pass->workgroups,
-                      job_count);
-        wn_cmd_barrier(cmd, context, WN_BARRIER_INTERNAL);
+        run(cmd, context, WN_KERNEL_SORT_SCATTER, pass);
         pass->flags ^= WN_SORT_FROM_BACK;
     }
 }

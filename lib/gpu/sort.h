@@ -2,7 +2,7 @@
 #ifndef WINNOW_GPU_SORT_H
 #define WINNOW_GPU_SORT_H
 
-#include "gpu/gpu.h"
+#include "gpu/kernels.h"
 #include "internal/sort.h"
 
 /* The memory of one sort. `state` must be cleared once, before its first use. */
@@ -11,7 +11,7 @@ typedef struct wn_sorter {
     uint32_t capacity;
     bool has_back;
     wn_span state;
-    WnSort job; /* Its values and readers are the caller's to fill in. */
+    WnSort job; /* Its values and extra readers are the caller's to fill in. */
 } wn_sorter;
 
 /* A sort of one pass that keeps only the values needs no back array. */
@@ -20,13 +20,17 @@ wn_result wn_sorter_create(wn_context *context, uint32_t capacity, bool with_bac
 uint32_t wn_sort_workgroups(const wn_context *context, uint32_t items);
 uint32_t wn_sort_pass_count(const wn_context *context, uint32_t key_bits);
 
-/* The first of the passes that sort `key_bits` bits of items in the front array. */
-WnSortPass wn_first_sort_pass(const wn_context *context, VkDeviceAddress jobs, uint32_t items,
-                              uint32_t key_bits);
+/* The first of the passes that sort `key_bits` bits of up to `items` items in each job's front
+ * array. For several jobs, the caller supplies the shares. */
+WnSortPass wn_first_sort_pass(const wn_context *context, VkDeviceAddress jobs, uint32_t job_count,
+                              uint32_t items, uint32_t key_bits);
+
+/* The variant of a kernel that suits the pass's grid. */
+wn_kernel wn_sort_kernel(wn_kernel kernel, const WnSortPass *pass);
 
 /* Runs every pass, each followed by a barrier; the first may have been tallied already. Afterwards
  * the flags of `pass` tell which array holds the result. */
 void wn_cmd_sort(VkCommandBuffer cmd, const wn_context *context, WnSortPass *pass,
-                 uint32_t key_bits, uint32_t job_count, bool first_is_tallied);
+                 uint32_t key_bits, bool first_is_tallied);
 
 #endif

@@ -126,6 +126,7 @@ wn_result wn_scene_add_mesh(wn_scene *scene, const wn_mesh_desc *desc, wn_mesh_i
     }
     for (uint32_t l = 0; l < desc->lod_count; l++) {
         for (uint32_t p = 0; p < desc->lods[l].part_count; p++) {
+            mesh->occludes |= !desc->lods[l].parts[p].no_depth_write;
             scene->parts[scene->part_count++] = normalised(desc->lods[l].parts[p]);
         }
         mesh->first_part[l + 1] = scene->part_count;
@@ -163,7 +164,8 @@ uint32_t wn_publish_meshes(wn_scene *scene, WnMeshLods *lods, WnMeshBounds *boun
         const uint32_t per_lod = buckets_per_lod(mesh->facings);
         lods[i] = (WnMeshLods){.errors_1_to_4 = {errors[1], errors[2], errors[3], errors[4]},
                                .errors_5_to_7 = {errors[5], errors[6], errors[7]},
-                               .buckets = buckets | per_lod << WN_FACINGS_SHIFT};
+                               .buckets = buckets | (mesh->occludes ? WN_MESH_OCCLUDES : 0) |
+                                          per_lod << WN_FACINGS_SHIFT};
         bounds[i] = mesh->bounds;
         mesh->published_facings = mesh->facings;
         mesh->first_bucket = buckets;

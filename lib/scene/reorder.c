@@ -38,8 +38,7 @@ wn_result wn_reorder_prepare(wn_context *context, const wn_published *state, wn_
         WN_TRY(wn_tree_create(context, state->tree.capacity, &reorder->tree));
         WN_TRY(wn_sorter_create(context, state->tree.capacity, true, &reorder->sorter));
     }
-    WnSort job = reorder->sorter.job;
-    job.readers = wn_sort_workgroups(context, state->slot_count);
+    const WnSort job = reorder->sorter.job;
     wn_transient parameters;
     WN_TRY(wn_transient_allocate(context, WN_MEMORY_PARAMETERS, sizeof job, &parameters));
     memcpy(parameters.mapped, &job, sizeof job);
@@ -68,9 +67,9 @@ void wn_cmd_reorder(VkCommandBuffer cmd, wn_context *context, wn_reorder *reorde
                       wn_workgroups_for(context, push.count), 1);
         wn_cmd_barrier(cmd, context, WN_BARRIER_INTERNAL);
         const uint32_t bits = push.high_half ? WN_ORDER_HIGH_BITS : WN_ORDER_LOW_BITS;
-        WnSortPass pass = wn_first_sort_pass(context, reorder->job.address, push.count, bits);
+        WnSortPass pass = wn_first_sort_pass(context, reorder->job.address, 1, push.count, bits);
         pass.flags = push.items == job->back ? WN_SORT_FROM_BACK : 0;
-        wn_cmd_sort(cmd, context, &pass, bits, 1, false);
+        wn_cmd_sort(cmd, context, &pass, bits, false);
         push.items = pass.flags & WN_SORT_FROM_BACK ? job->back : job->front;
     }
     push.count = state->instance_count;
@@ -85,5 +84,6 @@ void wn_cmd_reorder(VkCommandBuffer cmd, wn_context *context, wn_reorder *reorde
     }
     state->slot_count = state->instance_count;
     state->disorder = (wn_disorder){0};
+    state->order_version++;
     wn_cmd_refit(cmd, context, state, true);
 }

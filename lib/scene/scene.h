@@ -12,6 +12,7 @@ typedef struct wn_mesh {
     float errors[WN_MAX_LODS];            /* In radii. */
     uint32_t first_part[WN_MAX_LODS + 1]; /* Of each LOD, and the end of the last. */
     uint32_t lod_count;
+    bool occludes;
     uint32_t facings; /* A bit for each wn_facing that an instance has ever needed. */
 
     /* As of the last update. */
@@ -56,8 +57,10 @@ typedef struct wn_published {
     wn_tree tree;
     WnOrigin origin;
     uint32_t mesh_count, bucket_count, instance_count;
-    uint32_t slot_count;   /* Holes included. */
-    uint64_t mesh_version; /* Changes with the buckets. 0 until the first update. */
+    uint32_t slot_count;    /* Holes included. */
+    uint64_t mesh_version;  /* Changes with the buckets. 0 until the first update. */
+    uint64_t order_version; /* Changes when instances change slots. */
+    uint64_t version;       /* Changes with anything. */
     wn_disorder disorder;
 } wn_published;
 

@@ -68,6 +68,7 @@ static wn_result prepare(wn_scene *scene, update *u)
     wn_context *context = scene->context;
     const wn_edits *edits = &scene->edits;
     wn_published *next = &u->next;
+    next->version++;
     next->origin = scene->origin;
     next->slot_count += edits->addition_count;
     next->instance_count += edits->addition_count - edits->removal_count;

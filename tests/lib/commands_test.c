@@ -9,7 +9,7 @@ static wn_mesh_id add_parts(world *w, const wn_part *parts, uint32_t count)
 static uint32_t range_count(const viewer *v, uint32_t batch)
 {
     uint32_t count = UINT32_MAX;
-    wn_view_ranges(v->view, batch, &count);
+    wn_view_ranges(v->view, batch, WN_PHASE_ALL, &count);
     return count;
 }
 

@@ -194,7 +194,7 @@ static void a_cull_sees_the_scene_as_of_its_last_update(void **state)
     scatter_instances(w, &r, 5000, HALF_SIZE);
     world_remove(w, &w->instances[0].id, 1);
     world_set_origin(w, xyz(100, 0, 0));
-    assert_ok(wn_cmd_cull(fixture_cmd(f), &v->view, 1));
+    assert_ok(wn_cmd_cull(fixture_cmd(f), &v->view, 1, WN_PHASE_ALL));
     const outputs found = outputs_read(f, v->view);
     assert_as_expected(&as_updated, &found);
 }

@@ -191,12 +191,13 @@ static void culls_need_distinct_views_of_one_scene(void **state)
         views[i] = viewer_create(w, NULL)->view;
     }
     world_update(w);
-    assert_refused(f, wn_cmd_cull(f->cmd, views, LENGTH(views)), WN_ERROR_LIMIT, "view_count");
-    assert_invalid(f, wn_cmd_cull(NULL, views, 1), "cmd");
+    assert_refused(f, wn_cmd_cull(f->cmd, views, LENGTH(views), WN_PHASE_ALL), WN_ERROR_LIMIT,
+                   "view_count");
+    assert_invalid(f, wn_cmd_cull(NULL, views, 1, WN_PHASE_ALL), "cmd");
     wn_view *const wrong[] = {NULL, views[0], viewer_create(one_ball(f), NULL)->view};
     for (uint32_t i = 0; i < LENGTH(wrong); i++) {
         views[1] = wrong[i];
-        assert_invalid(f, wn_cmd_cull(f->cmd, views, 2), "views[1]");
+        assert_invalid(f, wn_cmd_cull(f->cmd, views, 2, WN_PHASE_ALL), "views[1]");
     }
     fixture_finish(f);
     assert_result(wn_view_get_stats(views[0], &(wn_view_stats){0}), WN_NOT_READY);
@@ -210,17 +211,17 @@ static void steps_out_of_order_name_the_one_that_is_missing(void **state)
     world *w = one_ball(f);
     VkCommandBuffer cmd = fixture_cmd(f);
     wn_view *aimed = viewer_create(w, NULL)->view;
-    assert_refused(f, wn_cmd_cull(cmd, &aimed, 1), too_early, "wn_cmd_update_scene");
+    assert_refused(f, wn_cmd_cull(cmd, &aimed, 1, WN_PHASE_ALL), too_early, "wn_cmd_update_scene");
     const wn_pass_desc desc = {.attachments.depth_format = VK_FORMAT_D16_UNORM};
     wn_pass *pass = NULL;
     assert_ok(wn_begin_pass(cmd, f->context, &desc, &pass));
-    assert_refused(f, wn_cmd_draw_view(pass, aimed, 0), too_early, "wn_cmd_cull");
+    assert_refused(f, wn_cmd_draw_view(pass, aimed, 0, WN_PHASE_ALL), too_early, "wn_cmd_cull");
     assert_ok(wn_end_pass(pass));
 
     world_update(w);
     wn_view *blind = NULL;
     assert_ok(wn_view_create(w->scene, NULL, &blind));
-    assert_refused(f, wn_cmd_cull(cmd, &blind, 1), too_early, "wn_view_set_camera");
+    assert_refused(f, wn_cmd_cull(cmd, &blind, 1, WN_PHASE_ALL), too_early, "wn_view_set_camera");
     wn_view_destroy(blind);
 }
 
@@ -261,8 +262,8 @@ static void null_objects_are_harmless(void **state)
         wn_cmd_update_scene(cmd, NULL),
         wn_view_create(NULL, NULL, NULL),
         wn_view_set_camera(NULL, NULL),
-        wn_cmd_cull(cmd, NULL, 1),
-        wn_cmd_draw_view(NULL, NULL, 0),
+        wn_cmd_cull(cmd, NULL, 1, WN_PHASE_ALL),
+        wn_cmd_draw_view(NULL, NULL, 0, WN_PHASE_ALL),
         wn_view_get_stats(NULL, NULL),
     };
     for (uint32_t i = 0; i < LENGTH(results); i++) {

@@ -122,13 +122,13 @@ static wn_view_stats live_once(trial *t)
     for (uint32_t i = 0; i < t->pattern->mesh_count; i++) {
         grow(t, t->pattern->meshes[i]);
         INSIST(t, wn_cmd_update_scene(fixture_cmd(f), t->scene));
-        INSIST(t, wn_cmd_cull(f->cmd, t->views, LENGTH(t->views)));
+        INSIST(t, wn_cmd_cull(f->cmd, t->views, LENGTH(t->views), WN_PHASE_ALL));
         fixture_finish(f);
     }
     wn_view_stats stats;
     assert_ok(wn_view_get_stats(t->views[1], &stats));
 
-    INSIST(t, wn_cmd_cull(fixture_cmd(f), t->views, LENGTH(t->views)));
+    INSIST(t, wn_cmd_cull(fixture_cmd(f), t->views, LENGTH(t->views), WN_PHASE_ALL));
     wn_view_destroy(t->views[0]);
     wn_view_destroy(t->views[1]);
     wn_scene_destroy(t->scene);

@@ -71,7 +71,7 @@ const wn_readback *canvas_record(const canvas *c, const viewer *v, uint32_t ques
 {
     wn_pass *pass = canvas_begin(c, v, question);
     for (uint32_t batch = 0; batch < wn_view_batch_count(v->view); batch++) {
-        assert_ok(wn_cmd_draw_view(pass, v->view, batch));
+        assert_ok(wn_cmd_draw_view(pass, v->view, batch, WN_PHASE_ALL));
     }
     return canvas_end(c, pass);
 }

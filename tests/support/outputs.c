@@ -40,7 +40,7 @@ static uint32_t count_ranges(const wn_view *view)
     uint32_t total = 0;
     for (uint32_t batch = 0; batch < wn_view_batch_count(view); batch++) {
         uint32_t count;
-        wn_view_ranges(view, batch, &count);
+        wn_view_ranges(view, batch, WN_PHASE_ALL, &count);
         total += count;
     }
     return total;
@@ -59,7 +59,7 @@ const pending_outputs *outputs_request(fixture *f, const wn_view *view)
     pending->ranges = fixture_allocate(f, count_ranges(view), sizeof *pending->ranges);
     for (uint32_t batch = 0; batch < wn_view_batch_count(view); batch++) {
         uint32_t count;
-        const wn_range *ranges = wn_view_ranges(view, batch, &count);
+        const wn_range *ranges = wn_view_ranges(view, batch, WN_PHASE_ALL, &count);
         for (uint32_t i = 0; i < count; i++) {
             request_range(pending, batch, &ranges[i]);
         }

@@ -29,7 +29,7 @@ void viewer_aim(viewer *v, wn_camera camera)
 void viewer_record(viewer *v)
 {
     world_update(v->world);
-    assert_ok(wn_cmd_cull(fixture_cmd(v->world->fixture), &v->view, 1));
+    assert_ok(wn_cmd_cull(fixture_cmd(v->world->fixture), &v->view, 1, WN_PHASE_ALL));
 }
 
 pending_cull viewer_request(const viewer *v)
@@ -53,7 +53,7 @@ const outputs *viewers_cull_together(viewer *const *viewers, uint32_t count)
         views[i] = viewers[i]->view;
     }
     world_update(viewers[0]->world);
-    assert_ok(wn_cmd_cull(fixture_cmd(f), views, count));
+    assert_ok(wn_cmd_cull(fixture_cmd(f), views, count, WN_PHASE_ALL));
 
     pending_cull *pending = fixture_allocate(f, count, sizeof *pending);
     for (uint32_t i = 0; i < count; i++) {

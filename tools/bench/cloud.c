@@ -33,7 +33,7 @@ static bool record_cull(VkCommandBuffer cmd, void *user)
     culler *c = user;
     TRY(wn_view_set_camera(c->view, &c->camera));
     TRY(wn_cmd_update_scene(cmd, c->scene));
-    TRY(wn_cmd_cull(cmd, &c->view, 1));
+    TRY(wn_cmd_cull(cmd, &c->view, 1, WN_PHASE_ALL));
     return true;
 }
 

@@ -141,9 +141,10 @@ static bool draw_surfaces(wn_pass *pass, const renderer *r, const model_camera *
     TRY(wn_set_vertex_buffer(pass, 0, r->resident.vertices, 0, WN_WHOLE_SIZE));
     TRY(wn_set_index_buffer(pass, r->resident.indices, WN_INDEX_UINT32, 0, WN_WHOLE_SIZE));
     for (uint32_t material = 0; material < r->model->material_count; material++) {
-        const bool drawn = use_material(pass, r, material) &&
-                           (r->culls ? wn_cmd_draw_view(pass, r->view, material) == WN_OK
-                                     : draw_everything(pass, r, material));
+        const bool drawn =
+            use_material(pass, r, material) &&
+            (r->culls ? wn_cmd_draw_view(pass, r->view, material, WN_PHASE_ALL) == WN_OK
+                      : draw_everything(pass, r, material));
         if (!drawn) {
             return false;
         }
@@ -183,7 +184,7 @@ bool renderer_draw(VkCommandBuffer cmd, renderer *r, const model_camera *camera)
     }
     TRY(wn_cmd_update_scene(cmd, r->resident.scene));
     if (r->culls) {
-        TRY(wn_cmd_cull(cmd, &r->view, 1));
+        TRY(wn_cmd_cull(cmd, &r->view, 1, WN_PHASE_ALL));
     }
     TRY(wn_cmd_begin_target(cmd, r->target, &(wn_clear){.depth = 0}));
     const bool drawn = draw_pass(cmd, r, camera);

@@ -28,6 +28,12 @@ mat3 absolute(mat3 m)
     return mat3(abs(m[0]), abs(m[1]), abs(m[2]));
 }
 
+// A bound on how far it gets from the origin, summed over the axes.
+float reach_of(Box box)
+{
+    return sum_of(abs(box.centre) + absolute(box.axes) * vec3(1));
+}
+
 Box transform_box(mat3x4 rows, WnMeshBounds mesh)
 {
     mat4x3 m = transpose(rows);

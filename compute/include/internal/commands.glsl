@@ -2,9 +2,7 @@
 #ifndef WINNOW_INTERNAL_COMMANDS_GLSL
 #define WINNOW_INTERNAL_COMMANDS_GLSL
 
-#include "internal/workgroup.glsl"
-
-#include "internal/cull.h"
+#include "internal/tally.glsl"
 
 // A bucket's part of the list, were there room for all of it.
 WnRun span_of(uint bucket);
@@ -39,8 +37,11 @@ WnDraw draw_at(WnCull job, WnRange range, uint index)
 }
 
 // The caller loads the range and this thread's first draw, as early as it can.
-void write_range(WnCull job, uint index, WnRange range, WnDraw draw, uint survivors, uint capacity)
+void write_range(WnSort sort, WnSortPass pass, uint index, WnRange range, WnDraw draw, uint survivors)
 {
+    WnCull job = cull_of(pass);
+    uint start = first_value(sort, pass);
+    uint capacity = sort.value_capacity;
     WnWords commands = job.commands;
     uint words = range.indexed != 0 ? 5 : 4;
     if (THREAD == 0) {
@@ -51,7 +52,7 @@ void write_range(WnCull job, uint index, WnRange range, WnDraw draw, uint surviv
     for (uint first = 0; first < range.draw_count; first += THREADS) {
         WnDraw ahead = draw_at(job, range, first + THREADS + THREAD);
         WnRun span = span_of(draw.bucket);
-        span.end = min(span.end, capacity);
+        span = WnRun(start + span.first, min(start + span.end, capacity));
         bool drawn = first + THREAD < range.draw_count && span.first < span.end;
         uint found;
         uint at = range.first_word + (count + workgroup_rank(drawn, found)) * words;
@@ -71,6 +72,9 @@ void write_range(WnCull job, uint index, WnRange range, WnDraw draw, uint surviv
     if (THREAD == 0) {
         job.counts.at[index] = count;
         job.reports.at[index] = WnRangeReport(survivors, count, vertices[0], vertices[1]);
+        if (index == 0 && (pass.flags & WN_SORT_APPEND) == 0) {
+            sort.state.at[WN_SORT_EARLIER_VALUES] = survivors;
+        }
     }
 }
 

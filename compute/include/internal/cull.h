@@ -4,23 +4,75 @@
 
 #include "internal/sort.h"
 
-#define WN_PLANES 6
+/* Positions are relative to the scene's origin throughout. */
 
-/* A camera, ready for testing against. Positions are relative to the scene's origin. */
+/* A bound on the relative error of a clip coordinate: multiplying the matrices in float, applying
+ * them in a vertex shader and our own test each round about four times. */
+#define WN_ROUNDING (12.0 / 16777216.0)
+
+#define WN_PLANES 6
+#define WN_EYES 2U
+
 WN_STRUCT(WnFrustum)
 {
     wn_vec4 planes[WN_PLANES]; /* Unit normals, pointing in. */
     float slack[WN_PLANES];    /* How far rounding may move a plane, per unit from the origin. */
-    float lod_scale;           /* An error e is tolerable where e < lod_scale * distance. */
-    float size_scale;          /* A radius r is large enough where r >= size_scale * distance. */
+    wn_uint plane_count;
+};
+
+/* What a view wants of an instance, wherever it looks. */
+WN_STRUCT(WnCriteria)
+{
     WN_VEC3(eye);
     float draw_distance;
-    wn_uint plane_count;
+    float lod_scale;      /* An error e is tolerable where e < lod_scale * distance. */
+    float size_scale;     /* A radius r is large enough where r >= size_scale * distance. */
+    float seed_scale;     /* Likewise, large enough to be tried as an occluder. */
+    wn_uint orthographic; /* The scales then take the distance to be 1. */
     wn_uint layers;
     wn_uint hidden_casting;    /* The wn_shadow_casting that this view leaves out. */
     wn_uint two_sided_casting; /* The one that it draws with WN_FACING_BOTH. */
-    wn_uint orthographic;      /* The two scales then take the distance to be 1. */
+    wn_uint eye_count;
+    float seed_distance; /* Nearer than this, the eye has moved too far for history to hold. */
+    wn_uint mesh_flags;  /* Given to every mesh. */
+    wn_uint serial;      /* Of this cull. History counts only if the one before wrote it. */
 };
+
+/* Depth is kept as nearness, which grows towards the eye whichever way Z runs. A texel of level n
+ * holds the least nearness of 2^n by 2^n pixels of the viewport. */
+#define WN_PYRAMID_SPARE 32U /* Texels in a row past the last tile. */
+
+WN_STRUCT(WnPyramid)
+{
+    wn_vec4
+        to_screen[4]; /* Columns. After the divide: pixels from the first centre, and nearness. */
+    wn_vec4 error_per_unit, error_at_origin; /* What rounding may add to each row. */
+    WN_POINTER(WnWords) texels;              /* Floats. */
+    float last_x, last_y;
+    float spread;        /* How far from a pixel's centre geometry may still reach a sample. */
+    float depth_margin;  /* How much nearer than its bounds a surface may be stored. */
+    wn_uint pitch, rows; /* Of level 0; see pyramid.glsl. */
+    wn_uint top_level;
+};
+
+/* One dispatch reduces tiles of this many texels each way, through five levels. */
+#define WN_PYRAMID_TILE 32U
+#define WN_PYRAMID_TILE_LEVELS 5U
+
+WN_STRUCT(WnPyramidPush)
+{
+    WN_POINTER(WnWords) texels;
+    wn_uint pitch, rows;
+    wn_uint level;          /* The one that is read. */
+    wn_uint last_x, last_y; /* At level 0. */
+    wn_int left, top;       /* Of the viewport, in the depth image. */
+    float sign;             /* From depth to nearness. */
+};
+
+/* The slots of a leaf that an early cull drew or a late one found visible, and that cull's serial.
+ */
+WN_ARRAY(WnLeafHistory, uvec4, 16)
+#define WN_LEAF_HISTORY_BYTES 16U
 
 /* A part of a mesh LOD with one facing: a command, once its bucket has survivors. */
 WN_STRUCT(WnDraw)
@@ -57,9 +109,12 @@ WN_ARRAY(WnRangeReports, WnRangeReport, 16)
 /* Follows the view's WnSort in its job. */
 WN_BLOCK(WnCull)
 {
-    WnFrustum frustum;
+    WnCriteria criteria;
     WnOrigin origin;
-    WN_POINTER(WnRuns) spans; /* Each bucket's part of the list. */
+    WN_POINTER(WnLeafHistory) leaf_history;
+    WN_POINTER(WnWords) branch_history;   /* The serial of the last late cull to see into each. */
+    WN_POINTER(WnWords) visible_branches; /* From the census. */
+    WN_POINTER(WnRuns) spans;             /* Each bucket's part of the list. */
     WN_POINTER(WnRanges) ranges;
     WN_POINTER(WnDraws) draws;
     WN_POINTER(WnWords) commands;
@@ -67,6 +122,8 @@ WN_BLOCK(WnCull)
     WN_POINTER(WnRangeReports) reports;
     wn_uint range_count;
     wn_uint zero_unused_commands;
+    WnFrustum frusta[WN_EYES + 1]; /* The last is the first eye's at the cull before. */
+    WnPyramid pyramids[WN_EYES];
 };
 #define WN_CULL_JOB_OFFSET 48U
 

@@ -8,4 +8,11 @@
 
 #define WN_MAX_DIGITS 256U /* In one pass of the sort. */
 
+/* Bits of a kernel's variant, each a specialisation that only its users pay for. */
+#define WN_VARIANT_SHARED_GRID 1U /* Several jobs divide one grid by how much each has to do. */
+#define WN_VARIANT_STEREO 2U
+#define WN_VARIANT_EARLY 4U
+#define WN_VARIANT_LATE 8U
+#define WN_VARIANTS 16U
+
 #endif

@@ -118,7 +118,7 @@ void place_batch(inout WnItem batch[BATCH], out uint places[BATCH], inout uint n
 
 void scatter(WnSort sort, bool values_only)
 {
-    WnRun run = wn_load_run(sort.runs, gl_WorkGroupID.x * WN_RUN_COPIES);
+    WnRun run = wn_load_run(sort.runs, share.workgroup * WN_RUN_COPIES);
     WnItems source = source_of(sort, pass);
     WnItems target =
         WnItems((pass.flags & WN_SORT_FROM_BACK) != 0 ? uvec2(sort.front) : uvec2(sort.back));
@@ -128,10 +128,11 @@ void scatter(WnSort sort, bool values_only)
         run = WnRun(0, 1);
         capacity = 0;
     }
+    uint start = values_only ? first_value(sort, pass) : 0;
 
     uint earlier, items;
-    uint next = read_tallies(sort, pass, gl_WorkGroupID.x, earlier, items).first + earlier;
-    if (gl_WorkGroupID.x == 0 && THREAD == 0) {
+    uint next = read_tallies(sort, pass, earlier, items).first + earlier + start;
+    if (share.workgroup == 0 && THREAD == 0) {
         sort.state.at[WN_SORT_ITEM_COUNT] = items;
     }
     uint ticket = take_ticket(sort, pass);

@@ -25,9 +25,10 @@ WN_PAIR(WnRun, WnRuns, run, first, end)
 #define WN_RUN_COPIES 4U
 
 /* The words of WnSort.state. A row is one count for each digit. */
-#define WN_SORT_ITEM_COUNT 0U    /* Left by each scatter for the next kernel. */
-#define WN_SORT_READERS_DONE 63U /* Zero between passes. */
-#define WN_SORT_CLUSTER_ROWS 64U /* Likewise. */
+#define WN_SORT_ITEM_COUNT 0U     /* Left by each scatter for the next kernel. */
+#define WN_SORT_EARLIER_VALUES 1U /* How many an appending sort goes after. */
+#define WN_SORT_READERS_DONE 63U  /* Zero between passes. */
+#define WN_SORT_CLUSTER_ROWS 64U  /* Likewise. */
 #define WN_SORT_WORKGROUP_ROWS                                                                     \
     (WN_SORT_CLUSTER_ROWS + WN_MAX_SLOTS / WN_MAX_ITEMS_PER_THREAD / WN_CLUSTER)
 
@@ -39,22 +40,32 @@ WN_BLOCK(WnSort)
     WN_POINTER(WnItems) back;
     WN_POINTER(WnWords) values; /* For a last pass that keeps only these. */
     wn_uint value_capacity;
-    wn_uint readers; /* Workgroups that read a pass's tallies. The last one clears them. */
+    wn_uint extra_readers; /* Workgroups that read a pass's tallies besides the sort's own. */
 };
 
 #define WN_SORT_FROM_BACK 1U
-#define WN_SORT_REHEARSAL                                                                          \
-    2U /* Runs through the code to bring it into the cache, and keeps nothing. */
+#define WN_SORT_APPEND 2U
+#define WN_SORT_REHEARSAL 4U /* Only brings the code into the cache, and keeps nothing. */
+
+/* The words of WnSortPass.shares. */
+#define WN_MAX_JOBS 32U
+#define WN_SHARES_LOADS 0U                  /* For each job, how much it has to do. */
+#define WN_SHARES_OF_JOBS WN_MAX_JOBS       /* For each job, its first workgroup's share. */
+#define WN_SHARES_OF_GRID (2 * WN_MAX_JOBS) /* For each workgroup of the grid. */
+#define WN_MAX_GRID 4096U
 
 WN_STRUCT(WnSortPass)
 {
-    WN_POINTER(WnSort) sorts; /* One for each workgroup row, WN_JOB_STRIDE bytes apart. */
+    WN_POINTER(WnSort) sorts;   /* One for each job, WN_JOB_STRIDE bytes apart. */
+    WN_POINTER(WnWords) shares; /* For several jobs. */
     wn_uint shift;
     wn_uint bits;
     wn_uint flags;
-    wn_uint workgroups;
+    wn_uint workgroups; /* The most that one job has. */
+    wn_uint grid;       /* Of all jobs together. */
+    wn_uint job_count;
 };
-#define WN_JOB_STRIDE 512U
+#define WN_JOB_STRIDE 1024U
 
 /* Spatial ordering sorts by a curve position in two halves, the low one first. */
 #define WN_ORDER_LOW_BITS 30U

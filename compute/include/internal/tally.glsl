@@ -3,23 +3,11 @@
 #ifndef WINNOW_INTERNAL_TALLY_GLSL
 #define WINNOW_INTERNAL_TALLY_GLSL
 
-#include "internal/workgroup.glsl"
-
-#include "internal/sort.h"
+#include "internal/share.glsl"
 
 const uint DIGITS = THREADS < WN_MAX_DIGITS ? THREADS : WN_MAX_DIGITS;
 
 shared uint digit_counts[DIGITS];
-
-uvec2 job_address(WnSortPass pass, uint offset)
-{
-    return add_wide(uvec2(pass.sorts), uvec2(gl_WorkGroupID.y * WN_JOB_STRIDE + offset, 0));
-}
-
-WnSort sort_of(WnSortPass pass)
-{
-    return WnSort(job_address(pass, 0));
-}
 
 WnItems source_of(WnSort sort, WnSortPass pass)
 {
@@ -29,6 +17,12 @@ WnItems source_of(WnSort sort, WnSortPass pass)
 bool is_rehearsal(WnSortPass pass)
 {
     return (pass.flags & WN_SORT_REHEARSAL) != 0;
+}
+
+// Where the sort's values start.
+uint first_value(WnSort sort, WnSortPass pass)
+{
+    return (pass.flags & WN_SORT_APPEND) != 0 ? sort.state.at[WN_SORT_EARLIER_VALUES] : 0;
 }
 
 uint digit_of(uint key, WnSortPass pass)
@@ -51,7 +45,7 @@ void tally(uint key, WnSortPass pass)
 
 void end_tally(WnSort sort, WnSortPass pass, WnRun run)
 {
-    uint workgroup = gl_WorkGroupID.x;
+    uint workgroup = share.workgroup;
     WnWords state = sort.state;
     if (THREAD < WN_RUN_COPIES) {
         wn_store_run(sort.runs, workgroup * WN_RUN_COPIES + THREAD, run);
@@ -69,9 +63,9 @@ void end_tally(WnSort sort, WnSortPass pass, WnRun run)
 
 shared uint digit_earlier[DIGITS];
 
-// Where the items with digit THREAD go, and in `earlier` how many of them come from before
-// `workgroup`. Every thread must call it.
-WnRun read_tallies(WnSort sort, WnSortPass pass, uint workgroup, out uint earlier, out uint items)
+// Where the items with digit THREAD go, and in `earlier` how many of them come from earlier
+// workgroups. Every thread must call it.
+WnRun read_tallies(WnSort sort, WnSortPass pass, out uint earlier, out uint items)
 {
     if (THREAD < DIGITS) {
         digit_counts[THREAD] = 0;
@@ -80,9 +74,9 @@ WnRun read_tallies(WnSort sort, WnSortPass pass, uint workgroup, out uint earlie
 
     // All threads share the loads, each staying on one digit.
     uint digit = THREAD & ((1u << pass.bits) - 1);
-    uint clusters = divide_up(pass.workgroups, WN_CLUSTER);
-    uint cluster = workgroup / WN_CLUSTER;
-    uint siblings = workgroup % WN_CLUSTER;
+    uint clusters = divide_up(share.workgroups, WN_CLUSTER);
+    uint cluster = share.workgroup / WN_CLUSTER;
+    uint siblings = share.workgroup % WN_CLUSTER;
     uint first_sibling = WN_SORT_WORKGROUP_ROWS + (cluster * WN_CLUSTER << pass.bits);
     WnWords state = sort.state;
     uint total = 0;
@@ -120,9 +114,10 @@ uint take_ticket(WnSort sort, WnSortPass pass)
 
 void hand_in_ticket(WnSort sort, WnSortPass pass, uint ticket)
 {
-    if (gl_SubgroupID == SUBGROUPS - 1 && !is_rehearsal(pass) && subgroupMax(ticket) + 1 == sort.readers) {
+    if (gl_SubgroupID == SUBGROUPS - 1 && !is_rehearsal(pass) &&
+        subgroupMax(ticket) + 1 == share.workgroups + sort.extra_readers) {
         WnWords state = sort.state;
-        uint end = WN_SORT_CLUSTER_ROWS + (divide_up(pass.workgroups, WN_CLUSTER) << pass.bits);
+        uint end = WN_SORT_CLUSTER_ROWS + (divide_up(share.workgroups, WN_CLUSTER) << pass.bits);
         for (uint i = WN_SORT_READERS_DONE + LANE; i < end; i += LANES) {
             state.at[i] = 0;
         }

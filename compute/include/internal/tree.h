@@ -33,9 +33,11 @@ WN_STRUCT(WnMeshLods)
 {
     wn_vec4 errors_1_to_4; /* In radii. Infinite for LODs that the mesh lacks. */
     WN_VEC3(errors_5_to_7);
-    wn_uint buckets; /* Its first bucket, and above WN_FACINGS_SHIFT how many facings a LOD has. */
+    wn_uint buckets; /* Its first bucket, a flag, and how many facings a LOD has. */
 };
 #define WN_FACINGS_SHIFT 30U
+#define WN_MESH_OCCLUDES 0x20000000U /* Some part of it writes depth. */
+#define WN_FIRST_BUCKET_MASK 0x1FFFFFFFU
 
 WN_STRUCT(WnMeshBounds)
 {

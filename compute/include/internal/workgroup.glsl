@@ -14,6 +14,7 @@
 
 layout(local_size_x_id = 0) in;
 layout(constant_id = 1) const uint LANES = 32;
+layout(constant_id = 2) const uint VARIANT = 0;
 const uint THREADS = gl_WorkGroupSize.x;
 const uint SUBGROUPS = THREADS / LANES;
 
@@ -45,6 +46,12 @@ uint count_lanes(uvec4 ballot)
 uint count_earlier_lanes(uvec4 ballot)
 {
     return count_lanes(ballot & gl_SubgroupLtMask);
+}
+
+// For items that threads take in order: the subgroup's votes, each at bit `item % 32`.
+uint ballot_word(bool vote, uint item)
+{
+    return subgroupBallot(vote)[LANES > 32 ? LANE / 32 : 0] << (item - LANE) % 32;
 }
 
 shared uint subgroup_prefixes[SUBGROUPS + 1];

@@ -49,6 +49,10 @@ typedef struct wn_part {
     uint32_t count;      /* Indices, or vertices when not indexed. */
     uint32_t first;      /* First index, or first vertex. */
     int32_t base_vertex; /* Added to each index; 0 when not indexed. */
+
+    /* For a batch that does not write depth, such as a blended one. It can be hidden but hides
+     * nothing, and is drawn only after the late phase. */
+    bool no_depth_write;
 } wn_part;
 
 typedef struct wn_lod {

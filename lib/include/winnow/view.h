@@ -7,14 +7,16 @@
 
 #include <winnow/pass.h>
 
-#define WN_MAX_VIEWS 32U     /* In one wn_cmd_cull. */
-#define WN_MAX_RANGES 60000U /* In one view; see wn_range. */
+#define WN_MAX_VIEWS 32U       /* In one wn_cmd_cull. */
+#define WN_MAX_VIEWPORT 16384U /* Pixels each way, for occlusion. */
+#define WN_MAX_RANGES 60000U   /* In one view; see wn_range. */
 
 /* In a batch map: leave the batch out of this view. */
 #define WN_NO_BATCH UINT32_MAX
 
 typedef struct wn_view_desc {
-    bool shadow; /* Draws shadow casters; see wn_shadow_casting. */
+    bool shadow;    /* Draws shadow casters; see wn_shadow_casting. */
+    bool occlusion; /* Also rejects what is hidden; see wn_phase. */
 
     /* The most instances to draw; the rest are dropped and counted, the same ones on every run.
      * Default: room for the whole scene, so that nothing is ever dropped. */
@@ -46,6 +48,15 @@ typedef struct wn_camera {
     uint32_t hidden_layers; /* Bit n hides layer n: the complement of Unity's culling mask. */
     bool ignore_frustum;    /* Keeps what lies outside it: the reference for checking a picture. */
 
+    /* As in the pipelines: LESS or GREATER, with or without EQUAL. It tells which way Z runs, and
+     * is needed only for occlusion and for depth_clamp. */
+    VkCompareOp depth_test;
+    bool depth_clamp; /* Keeps what is in front of the near plane, as for shadow casters. */
+
+    /* Optional: takes the eye, LODs, draw distance and minimum size from this camera instead, so
+     * that shadows match what casts them. Read during the call only. */
+    const struct wn_camera *lod_camera;
+
     /* These two change the picture, and are off at 0. Both measure the bounding sphere. */
     float draw_distance; /* Drops what is wholly farther from the eye, in world units. */
     float min_pixels;    /* Drops what is fewer pixels across. */
@@ -64,14 +75,59 @@ WN_API void wn_view_destroy(wn_view *view);
 /* Holds for every later cull, and every pass that begins later. */
 WN_API wn_result wn_view_set_camera(wn_view *view, const wn_camera *camera);
 
-/* Culls distinct views of one scene, as of its last update, replacing their outputs. Earlier draws
- * from those outputs finish first, and later commands see the new ones. */
-WN_API wn_result wn_cmd_cull(VkCommandBuffer cmd, wn_view *const *views, uint32_t view_count);
+/* One list for both eyes, as multiview draws it: whatever either can see. LODs, layers and the
+ * other criteria are the left eye's. */
+WN_API wn_result wn_view_set_stereo_cameras(wn_view *view, const wn_camera *left,
+                                            const wn_camera *right);
 
-/* Draws what the last cull left of a batch, with the material, topology and vertex buffers set on
+/* A frame with occlusion is, with no change to the scene or the cameras in between:
+ *
+ *     cull EARLY, draw EARLY, wn_cmd_build_pyramids, cull LATE, draw LATE
+ *
+ * Every frame is right on its own: there is nothing to warm up, or to reset after a cut or resize.
+ * Views without occlusion may take part, and have all their survivors early. */
+typedef enum wn_phase {
+    WN_PHASE_ALL,   /* Culling: no occlusion. Drawing: everything, after either kind of cull. */
+    WN_PHASE_EARLY, /* What was visible last frame, and what is large and newly in view. */
+    WN_PHASE_LATE,  /* What else is visible past the pyramid, and parts that do not write depth. */
+
+    /* For a host with a depth prepass of its own: build the pyramids from it, then cull once. */
+    WN_PHASE_AGAINST_DEPTH
+} wn_phase;
+
+/* Culls distinct views of one scene together, as of its last update. The late phase adds to their
+ * outputs and any other replaces them. Earlier draws from those outputs finish first, and later
+ * commands see the new ones. A context compiles a pipeline the first time that it meets each
+ * combination of phase, stereo and one or several views. */
+WN_API wn_result wn_cmd_cull(VkCommandBuffer cmd, wn_view *const *views, uint32_t view_count,
+                             wn_phase phase);
+
+/* A depth image, drawn with a view's camera. It is borrowed until the frame has completed. */
+typedef struct wn_depth {
+    VkImageView view;     /* 2D, of the depth aspect of one layer, with sampled usage. */
+    VkFormat format;      /* D16, D24 or D32, with or without stencil. */
+    uint32_t samples;     /* Default 1. */
+    VkImageLayout layout; /* That the host has put it in. Default: SHADER_READ_ONLY_OPTIMAL. */
+
+    /* As drawn; the height may be negative. Default: the camera's size at (0, 0), depths 0 to 1. */
+    VkViewport viewport;
+
+    /* In depth units: how much nearer than its bounds a depth bias or a shader may put a surface.
+     */
+    float margin;
+} wn_depth;
+
+/* Builds what the late phase tests against. `depths` has one entry for each view, or two for a
+ * stereo one; those of views without occlusion are ignored. The images are read by compute shaders.
+ */
+WN_API wn_result wn_cmd_build_pyramids(VkCommandBuffer cmd, wn_view *const *views,
+                                       uint32_t view_count, const wn_depth *depths);
+
+/* Draws what a phase has of a batch, with the material, topology and vertex buffers set on
  * the pass: one indirect-count draw a range, each with its own facing and index buffer. `view` is
  * usually the pass's camera too. A failure draws nothing, and leaves the pass valid. */
-WN_API wn_result wn_cmd_draw_view(wn_pass *pass, const wn_view *view, uint32_t batch);
+WN_API wn_result wn_cmd_draw_view(wn_pass *pass, const wn_view *view, uint32_t batch,
+                                  wn_phase phase);
 
 /* The WnView of <winnow/instance.glsl>, for shaders that do without <winnow/draw.glsl>: hand it to
  * them in a push constant or any other way. The address never changes. */
@@ -93,11 +149,12 @@ typedef struct wn_range {
 /* One more than the highest batch that has a range. */
 WN_API uint32_t wn_view_batch_count(const wn_view *view);
 
-/* A batch's ranges, owned by the view. `count` is 0 for a batch that no part is in. */
-WN_API const wn_range *wn_view_ranges(const wn_view *view, uint32_t batch, uint32_t *count);
+/* The ranges of a batch that a phase draws, owned by the view. `count` may come back as 0. */
+WN_API const wn_range *wn_view_ranges(const wn_view *view, uint32_t batch, wn_phase phase,
+                                      uint32_t *count);
 
 /* The list that takes gl_InstanceIndex to the instance: a uint32_t for each survivor, grouped by
- * mesh, LOD and facing. All parts of a LOD share its entries. */
+ * phase, mesh, LOD and facing. All parts of a LOD share its entries. */
 WN_API wn_span wn_view_list(const wn_view *view);
 
 typedef struct wn_list_entry {
@@ -115,6 +172,7 @@ typedef struct wn_view_stats {
     uint64_t frame;           /* The one that these describe. */
     uint32_t instances;       /* In the scene. */
     uint32_t instances_drawn; /* Entries in the list. */
+    uint32_t instances_late;  /* Those of them that the late phase added. */
     uint32_t dropped;         /* Survivors that did not fit wn_view_desc.capacity. */
     uint32_t commands;
     uint64_t vertices; /* Indices or vertices over all commands and their instances. */
@@ -124,7 +182,8 @@ typedef struct wn_view_stats {
     float group_us; /* Sorting the survivors and writing commands. */
 } wn_view_stats;
 
-/* Of the newest cull whose frame has completed; WN_NOT_READY until there is one. */
+/* Of the newest cull, with its late phase, whose frame has completed; WN_NOT_READY until there is
+ * one. */
 WN_API wn_result wn_view_get_stats(const wn_view *view, wn_view_stats *out);
 
 #endif

@@ -1,0 +1,62 @@
+// Tests one instance for one view and phase, and finds its bucket.
+#ifndef WINNOW_INTERNAL_INSTANCE_TEST_GLSL
+#define WINNOW_INTERNAL_INSTANCE_TEST_GLSL
+
+#include "internal/walk.glsl"
+
+struct Candidate {
+    vec4 sphere;
+    WnTag tag;
+    bool inside; // No plane can reject it.
+};
+
+Box box_of(WnTag tag)
+{
+    WnTransform transform = push.instances.transforms.at[tag.entry & WN_ENTRY_INDEX_MASK];
+    WnMeshBounds bounds = push.instances.bounds.at[tag.traits & WN_TRAIT_MESH_MASK];
+    return transform_box(wn_relative(origin, transform), bounds);
+}
+
+bool in_frustum(vec3 centre, float radius, WnTag tag)
+{
+    bool slender = (tag.traits & WN_TRAIT_SLENDER) != 0;
+    FOR_EACH_EYE(eye) {
+        float outside = distance_outside(eye, centre, radius);
+        if (outside <= radius && (outside == 0 || !slender || box_in_frustum(eye, box_of(tag)))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// `remembered` is its bit of history. Returns whether the phase finds it visible.
+bool test_instance(Candidate candidate, bool remembered, out WnItem item)
+{
+    WnTag tag = candidate.tag;
+    WnMeshLods lods = push.lods.at[tag.traits & WN_TRAIT_MESH_MASK];
+    vec3 centre = wn_relative(origin, candidate.sphere.xyz);
+    float radius = candidate.sphere.w;
+    float distance = distance_to(centre, radius);
+    uint layer = tag.traits >> WN_TRAIT_LAYER_SHIFT & WN_TRAIT_LAYER_MASK;
+    uint casting = tag.traits >> WN_TRAIT_CASTING_SHIFT & WN_TRAIT_CASTING_MASK;
+    bool kept = (tag.traits & WN_TRAIT_LIVE) != 0 && (criteria.layers >> layer & 1) != 0 &&
+                casting != criteria.hidden_casting && near_and_large_enough(distance, radius);
+    if (EARLY && !remembered) {
+        kept = kept && is_prominent(distance, radius) &&
+               (distance < criteria.seed_distance || distance_outside(PREVIOUS, centre, radius) > radius);
+    }
+    kept = kept && (candidate.inside || in_frustum(centre, radius, tag));
+
+    uint lod = choose_lod(lods, distance, radius);
+    bool mirrored = (tag.entry & WN_ENTRY_MIRRORED) != 0;
+    uint facing = casting == criteria.two_sided_casting ? 2 : uint(mirrored);
+    uint first_bucket = lods.buckets & WN_FIRST_BUCKET_MASK;
+    item.key = first_bucket + lod * (lods.buckets >> WN_FACINGS_SHIFT) + facing;
+    item.value = tag.entry | lod << WN_ENTRY_LOD_SHIFT;
+    if (EARLY) {
+        return kept && ((lods.buckets | criteria.mesh_flags) & WN_MESH_OCCLUDES) != 0;
+    }
+    return kept && !(LATE && hidden(box_of(tag)));
+}
+
+#endif

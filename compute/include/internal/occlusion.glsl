@@ -1,0 +1,72 @@
+// Tests a box against a depth pyramid.
+#ifndef WINNOW_INTERNAL_OCCLUSION_GLSL
+#define WINNOW_INTERNAL_OCCLUSION_GLSL
+
+#include "internal/bounds.glsl"
+#include "internal/pyramid.glsl"
+
+shared WnPyramid pyramids[WN_EYES];
+
+// A rectangle is read at the finest level where it is about 2^this texels across.
+const int FOOTPRINT_BITS = 3;
+
+// Whether all of the pixels from `first` to `last` are nearer than `nearness`.
+bool covered(uint eye, uvec2 first, uvec2 last, float nearness)
+{
+    uint span = max(last.x - first.x, last.y - first.y);
+    uint level = min(uint(max(findMSB(span) + 1 - FOOTPRINT_BITS, 0)), pyramids[eye].top_level);
+    first >>= level;
+    last >>= level;
+    WnWords texels = pyramids[eye].texels;
+    uint pitch = pyramids[eye].pitch;
+    uint start = level_start(pitch, pyramids[eye].rows, level);
+
+    // Two by two, so that several loads are in flight and a visible box still leaves early.
+    for (uvec2 at = first; at.y <= last.y;) {
+        uvec2 next = min(at + 1, last);
+        uint upper = start + at.y * pitch;
+        uint lower = start + next.y * pitch;
+        vec4 quad = uintBitsToFloat(uvec4(texels.at[upper + at.x], texels.at[upper + next.x],
+                                          texels.at[lower + at.x], texels.at[lower + next.x]));
+        if (!(min(min(quad.x, quad.y), min(quad.z, quad.w)) > nearness)) {
+            return false;
+        }
+        at = next.x < last.x ? uvec2(at.x + 2, at.y) : uvec2(first.x, at.y + 2);
+    }
+    return true;
+}
+
+// True only if nothing inside the box could change a sample: it is behind them all, or between.
+bool hidden_from(uint eye, Box box)
+{
+    mat3x4 linear = mat3x4(pyramids[eye].to_screen[0], pyramids[eye].to_screen[1],
+                           pyramids[eye].to_screen[2]);
+    vec4 centre = linear * box.centre + pyramids[eye].to_screen[3];
+    mat3x4 axes = linear * box.axes;
+    float uncertain = reach_of(box) + sum_of(box.error) / WN_ROUNDING;
+    vec4 error = pyramids[eye].error_per_unit * uncertain + pyramids[eye].error_at_origin;
+    float least_w = centre.w - abs(axes[0].w) - abs(axes[1].w) - abs(axes[2].w) - error.w;
+    if (!(least_w > 1e-18)) {
+        return false; // It reaches round the eye.
+    }
+
+    vec3 low = vec3(3e38);
+    vec3 high = vec3(-3e38);
+    [[unroll]] for (uint corner = 0; corner < 8; corner++) {
+        vec4 clip = centre + axes * (vec3(corner & 1, corner >> 1 & 1, corner >> 2) * 2 - 1);
+        vec3 screen = clip.xyz * (1 / clip.w);
+        low = min(low, screen);
+        high = max(high, screen);
+    }
+    vec3 slack = (error.xyz + max(abs(low), abs(high)) * error.w) / least_w +
+                 vec3(vec2(pyramids[eye].spread), pyramids[eye].depth_margin);
+    if (!(sum_of(slack) < 1e30)) {
+        return false;
+    }
+    vec2 first = max(ceil(low.xy - slack.xy), 0);
+    vec2 last = min(floor(high.xy + slack.xy), vec2(pyramids[eye].last_x, pyramids[eye].last_y));
+    return first.x > last.x || first.y > last.y ||
+           covered(eye, uvec2(first), uvec2(last), high.z + slack.z);
+}
+
+#endif

@@ -1,0 +1,14 @@
+// Where a depth pyramid's texels lie. All levels have one pitch: level 0 comes first, and the rest
+// stand side by side in a strip below it, with two texels between them for rounding up.
+#ifndef WINNOW_INTERNAL_PYRAMID_GLSL
+#define WINNOW_INTERNAL_PYRAMID_GLSL
+
+#include "internal/cull.h"
+
+uint level_start(uint pitch, uint rows, uint level)
+{
+    uint width = pitch - WN_PYRAMID_SPARE;
+    return level == 0 ? 0 : pitch * rows + width - (2 * width >> level) + 2 * (level - 1);
+}
+
+#endif

@@ -1,0 +1,81 @@
+/* Grows a view's memory to fit its scene: first all that can fail, then the swap, which cannot. */
+#include "cull/view.h"
+
+static wn_result create_walk_memory(wn_context *context, uint32_t slots, wn_walk_memory *out)
+{
+    const VkDeviceSize branches = wn_round_up(wn_node_count(slots, 1), WN_FANOUT);
+    wn_span *arrays = out->arrays;
+    arrays[WN_WALK_LEAF_HISTORY].size =
+        (VkDeviceSize)wn_node_count(slots, 0) * WN_LEAF_HISTORY_BYTES;
+    arrays[WN_WALK_BRANCH_HISTORY].size = branches * sizeof(uint32_t);
+    arrays[WN_WALK_BRANCHES].size = branches * sizeof(uint32_t);
+    arrays[WN_WALK_SHARES].size = (WN_SHARES_OF_GRID + WN_MAX_GRID) * sizeof(uint32_t);
+    return wn_arrays_allocate(context, 0, arrays, WN_WALK_ARRAYS, &out->buffer);
+}
+
+wn_result wn_supplies_gather(wn_view *view, bool sorts_twice, wn_supplies *out)
+{
+    wn_context *context = view->context;
+    const wn_published *scene = &view->scene->published;
+    const wn_draw_table *table = &view->table;
+    if (table->mesh_version != scene->mesh_version) {
+        table = &out->table;
+        WN_TRY(wn_draw_table_create(view, &out->table));
+    }
+    const uint32_t limit = view->desc.capacity > 0 ? view->desc.capacity : UINT32_MAX;
+    const uint32_t capacity = WN_MIN(scene->instances.capacity, limit);
+    if (wn_list_capacity(view->list) < capacity) {
+        WN_TRY(wn_buffer_allocate(context, capacity * sizeof(uint32_t), WN_BUFFER_VERTEX,
+                                  WN_MEMORY_DEVICE, &out->list));
+    }
+    const bool tree_grew = view->sorter.capacity < scene->tree.capacity;
+    if (tree_grew || (sorts_twice && !view->sorter.has_back)) {
+        WN_TRY(wn_sorter_create(context, scene->tree.capacity, sorts_twice, &out->sorter));
+    }
+    if (tree_grew) {
+        WN_TRY(create_walk_memory(context, scene->tree.capacity, &out->walk));
+    }
+    return wn_report_acquire(view, wn_gpu_range_count(table), &out->report);
+}
+
+void wn_cmd_adopt_supplies(VkCommandBuffer cmd, wn_view *view, const wn_supplies *fresh)
+{
+    wn_context *context = view->context;
+    if (fresh->table.buffer) {
+        wn_draw_table_destroy(context, &view->table);
+        view->table = fresh->table;
+        wn_cmd_copy(cmd, context, view->table.staged_ranges, view->table.arrays[WN_TABLE_RANGES]);
+        wn_cmd_copy(cmd, context, view->table.staged_draws, view->table.arrays[WN_TABLE_DRAWS]);
+    }
+    if (fresh->list) {
+        wn_buffer_destroy(view->list);
+        view->list = fresh->list;
+        const WnView header = {wn_scene_address(view->scene), view->list->span.address};
+        wn_cmd_barrier(cmd, context, WN_BARRIER_ACQUIRE);
+        context->vk.CmdUpdateBuffer(cmd, view->header->span.buffer, 0, sizeof header, &header);
+    }
+    if (fresh->sorter.buffer) {
+        wn_buffer_destroy(view->sorter.buffer);
+        view->sorter = fresh->sorter;
+        wn_cmd_clear(cmd, context, view->sorter.state);
+    }
+    if (fresh->walk.buffer) {
+        wn_buffer_destroy(view->walk.buffer);
+        view->walk = fresh->walk;
+        view->history.usable = false;
+        wn_cmd_clear(cmd, context, view->walk.buffer->span);
+    }
+    if (fresh->table.buffer || fresh->list || fresh->sorter.buffer) {
+        wn_cmd_barrier(cmd, context, WN_BARRIER_INTERNAL);
+    }
+    wn_report_push(view, fresh->report);
+}
+
+void wn_supplies_discard(wn_context *context, const wn_supplies *unused)
+{
+    wn_draw_table_destroy(context, &unused->table);
+    wn_buffer_free(unused->list);
+    wn_buffer_free(unused->sorter.buffer);
+    wn_buffer_free(unused->walk.buffer);
+    wn_report_destroy(context, unused->report);
+}
