@@ -80,7 +80,8 @@ wn_camera camera_matrices(const model_camera *camera, uint32_t width, uint32_t h
     mat4 projection;
     project(camera, (double)width / height, projection);
 
-    wn_camera result = {.width = width, .height = height};
+    wn_camera result = {
+        .width = width, .height = height, .depth_test = VK_COMPARE_OP_GREATER_OR_EQUAL};
     memcpy(result.view, view, sizeof view);
     memcpy(result.projection, projection, sizeof projection);
     return result;

@@ -60,6 +60,10 @@ static void print_summary(const render_request *request, const placed *total, co
     print_row("instances", stats->instances, stats->instances_drawn);
     print_row("triangles", total->triangles, stats->vertices / 3);
     print_row("draws", total->parts, stats->commands);
+    if (settings->cull >= CULL_OCCLUSION) {
+        printf("\nOf the instances drawn, %s came late, after the depth pyramid.\n",
+               grouped(stats->instances_late).text);
+    }
     if (request->paths.picture) {
         printf("\nThe picture is in %s\n", request->paths.picture);
     } else {
@@ -76,11 +80,12 @@ static bool report(const render_request *request, const model *m, const outcome 
     }
     const wn_view_stats *stats = &result->stats;
     /* clang-format off */
-    return print_json(json_pack("{ss ss sI sI sI sI sI sI}",
+    return print_json(json_pack("{ss ss sI sI sI sI sI sI sI}",
         "device", result->device.deviceName,
         "cull", cull_level_name(request->settings.cull),
         "instances", (json_int_t)stats->instances,
         "instances_drawn", (json_int_t)stats->instances_drawn,
+        "instances_late", (json_int_t)stats->instances_late,
         "triangles", (json_int_t)total.triangles,
         "triangles_drawn", (json_int_t)(stats->vertices / 3),
         "commands", (json_int_t)stats->commands,

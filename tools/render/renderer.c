@@ -55,7 +55,8 @@ bool renderer_create(wn_device *device, const model *m, const ball *extent,
     if (!gpu_model_create(device, m, &out->resident)) {
         return false;
     }
-    TRY(wn_view_create(out->resident.scene, NULL, &out->view));
+    const wn_view_desc view = {.occlusion = settings->cull >= CULL_OCCLUSION};
+    TRY(wn_view_create(out->resident.scene, &view, &out->view));
     return create_materials(out, context);
 }
 
@@ -122,7 +123,8 @@ static bool draw_everything(wn_pass *pass, const renderer *r, uint32_t material)
     return true;
 }
 
-static bool draw_surfaces(wn_pass *pass, const renderer *r, const model_camera *camera)
+static bool draw_surfaces(wn_pass *pass, const renderer *r, const model_camera *camera,
+                          wn_phase phase)
 {
     /* Haze spans what can be seen of the scene. From outside it thins out, as a model seen whole
      * needs no help to look deep. */
@@ -141,10 +143,9 @@ static bool draw_surfaces(wn_pass *pass, const renderer *r, const model_camera *
     TRY(wn_set_vertex_buffer(pass, 0, r->resident.vertices, 0, WN_WHOLE_SIZE));
     TRY(wn_set_index_buffer(pass, r->resident.indices, WN_INDEX_UINT32, 0, WN_WHOLE_SIZE));
     for (uint32_t material = 0; material < r->model->material_count; material++) {
-        const bool drawn =
-            use_material(pass, r, material) &&
-            (r->culls ? wn_cmd_draw_view(pass, r->view, material, WN_PHASE_ALL) == WN_OK
-                      : draw_everything(pass, r, material));
+        const bool drawn = use_material(pass, r, material) &&
+                           (r->culls ? wn_cmd_draw_view(pass, r->view, material, phase) == WN_OK
+                                     : draw_everything(pass, r, material));
         if (!drawn) {
             return false;
         }
@@ -167,14 +168,37 @@ static bool draw_sky(wn_pass *pass, const renderer *r, const model_camera *camer
     return wn_draw_procedural(pass, &(wn_procedural){.material = r->sky}, 3, 1) == WN_OK;
 }
 
-static bool draw_pass(VkCommandBuffer cmd, const renderer *r, const model_camera *camera)
+static bool draw_pass(VkCommandBuffer cmd, const renderer *r, const model_camera *camera,
+                      wn_phase phase)
 {
     const wn_pass_desc desc = {.camera = r->view, .target = r->target};
     wn_pass *pass;
     TRY(wn_begin_pass(cmd, wn_device_get_handles(r->device)->context, &desc, &pass));
     /* The sky is last, so that only what is left uncovered is shaded. */
-    const bool drawn = draw_surfaces(pass, r, camera) && draw_sky(pass, r, camera);
+    const bool drawn = draw_surfaces(pass, r, camera, phase) &&
+                       (phase == WN_PHASE_EARLY || draw_sky(pass, r, camera));
     return wn_end_pass(pass) == WN_OK && drawn;
+}
+
+static bool cull_and_draw(VkCommandBuffer cmd, const renderer *r, const model_camera *camera,
+                          wn_phase phase)
+{
+    if (r->culls) {
+        TRY(wn_cmd_cull(cmd, &r->view, 1, phase));
+    }
+    TRY(wn_cmd_begin_target(cmd, r->target,
+                            phase == WN_PHASE_LATE ? NULL : &(wn_clear){.depth = 0}));
+    const bool drawn = draw_pass(cmd, r, camera, phase);
+    return wn_cmd_end_target(cmd, r->target) == WN_OK && drawn;
+}
+
+static bool build_pyramid(VkCommandBuffer cmd, const renderer *r)
+{
+    const wn_target_handles *target = wn_target_get_handles(r->target);
+    const wn_depth depth = {.view = target->depth.view,
+                            .format = target->desc.depth_format,
+                            .samples = target->desc.samples};
+    return wn_cmd_build_pyramids(cmd, &r->view, 1, &depth) == WN_OK;
 }
 
 bool renderer_draw(VkCommandBuffer cmd, renderer *r, const model_camera *camera)
@@ -183,12 +207,11 @@ bool renderer_draw(VkCommandBuffer cmd, renderer *r, const model_camera *camera)
         return false;
     }
     TRY(wn_cmd_update_scene(cmd, r->resident.scene));
-    if (r->culls) {
-        TRY(wn_cmd_cull(cmd, &r->view, 1, WN_PHASE_ALL));
+    if (r->settings.cull < CULL_OCCLUSION) {
+        return cull_and_draw(cmd, r, camera, WN_PHASE_ALL);
     }
-    TRY(wn_cmd_begin_target(cmd, r->target, &(wn_clear){.depth = 0}));
-    const bool drawn = draw_pass(cmd, r, camera);
-    return wn_cmd_end_target(cmd, r->target) == WN_OK && drawn;
+    return cull_and_draw(cmd, r, camera, WN_PHASE_EARLY) && build_pyramid(cmd, r) &&
+           cull_and_draw(cmd, r, camera, WN_PHASE_LATE);
 }
 
 bool renderer_stats(const renderer *r, wn_view_stats *out)

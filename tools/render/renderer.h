@@ -5,7 +5,7 @@
 #include "render/camera.h"
 #include "render/gpu_model.h"
 
-typedef enum cull_level { CULL_NONE, CULL_FRUSTUM, CULL_LEVEL_COUNT } cull_level;
+typedef enum cull_level { CULL_NONE, CULL_FRUSTUM, CULL_OCCLUSION, CULL_LEVEL_COUNT } cull_level;
 
 typedef struct render_settings {
     uint32_t size[2];
@@ -35,7 +35,7 @@ bool renderer_create(wn_device *device, const model *m, const ball *extent,
                      const render_settings *settings, renderer *out);
 void renderer_destroy(renderer *r);
 
-/* Records a whole frame: the scene's update, the cull and the render pass. */
+/* Records a whole frame: the scene's update, and each phase's cull and render pass. */
 bool renderer_draw(VkCommandBuffer cmd, renderer *r, const model_camera *camera);
 
 /* Of the newest frame that has completed. */

@@ -5,11 +5,11 @@
 #include <cglm/util.h>
 #include <string.h>
 
-#define CULL_LEVELS "none or frustum"
+#define CULL_LEVELS "none, frustum or occlusion"
 
 const char *cull_level_name(cull_level level)
 {
-    static const char *const names[CULL_LEVEL_COUNT] = {"none", "frustum"};
+    static const char *const names[CULL_LEVEL_COUNT] = {"none", "frustum", "occlusion"};
     return names[level];
 }
 
@@ -65,7 +65,7 @@ status parse_render_request(int argc, char **argv, render_request *out)
 {
     *out = (render_request){
         .camera.y_fov = glm_rad(60),
-        .settings = {.size = {1280, 720}, .samples = 1, .cull = CULL_FRUSTUM, .lod_error = 1},
+        .settings = {.size = {1280, 720}, .samples = 1, .cull = CULL_OCCLUSION, .lod_error = 1},
         .frames = 1};
     camera_request *camera = &out->camera;
     render_settings *settings = &out->settings;
@@ -86,7 +86,7 @@ status parse_render_request(int argc, char **argv, render_request *out)
          camera->target, &camera->has_target},
         {"--fov", "DEG", "Vertical field of view (default: the camera's, or 60)", parse_fov,
          &camera->y_fov, &camera->has_fov},
-        {"--cull", "LEVEL", CULL_LEVELS " (default frustum)", parse_cull_level, &settings->cull,
+        {"--cull", "LEVEL", CULL_LEVELS " (default occlusion)", parse_cull_level, &settings->cull,
          NULL},
         {"--lod-error", "PIXELS", "Error to tolerate; 0 for the finest LOD (default 1)",
          parse_amount, &settings->lod_error, NULL},
