@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* The functions here return 0, or the errno of what failed. */
+/* The functions that write return 0, or the errno of what failed. */
 
 static int write_and_close(FILE *file, bool to_disk, file_writer *writer, const void *contents)
 {
@@ -73,4 +73,40 @@ bool write_file(const char *path, file_writer *writer, const void *contents)
 {
     const int error = write_anywhere(path, writer, contents);
     return !error || complain("cannot write %s: %s", path, strerror(error));
+}
+
+/* A file that exists is known by its inode, and one to come by its folder's and a name. */
+typedef struct place {
+    struct stat inode;
+    char name[PATH_MAX];
+} place;
+
+static bool locate(const char *path, place *out) /* NOLINT(misc-no-recursion): once a link. */
+{
+    out->name[0] = '\0';
+    if (stat(path, &out->inode) == 0) {
+        return S_ISREG(out->inode.st_mode);
+    }
+    if (errno != ENOENT) { /* That includes a loop of links, so the recursion ends. */
+        return false;
+    }
+    const char *slash = strrchr(path, '/');
+    const int folder_length = slash ? (int)(slash + 1 - path) : 0;
+    char link[PATH_MAX] = {0};
+    char next[2 * PATH_MAX];
+    if (readlink(path, link, sizeof link - 1) > 0) {
+        (void)snprintf(next, sizeof next, "%.*s%s", link[0] == '/' ? 0 : folder_length, path, link);
+        return locate(next, out);
+    }
+    (void)snprintf(out->name, sizeof out->name, "%s", path + folder_length);
+    (void)snprintf(next, sizeof next, "%.*s.", folder_length, path);
+    return stat(next, &out->inode) == 0;
+}
+
+bool would_overwrite(const char *path, const char *other)
+{
+    place a;
+    place b;
+    return locate(path, &a) && locate(other, &b) && a.inode.st_dev == b.inode.st_dev &&
+           a.inode.st_ino == b.inode.st_ino && strcmp(a.name, b.name) == 0;
 }

@@ -11,4 +11,7 @@ typedef bool file_writer(FILE *file, const void *contents);
 /* Replaces `path` only once all of the new file is on disk, so a failure leaves the old one. */
 bool write_file(const char *path, file_writer *writer, const void *contents);
 
+/* Whether both paths lead to one regular file, which need not exist yet. */
+bool would_overwrite(const char *path, const char *other);
+
 #endif

@@ -13,11 +13,15 @@ static bool has_extension(const char *path, const char *extension)
     return dot && strcasecmp(dot, extension) == 0;
 }
 
+bool model_is_file(const char *input)
+{
+    return has_extension(input, ".gltf") || has_extension(input, ".glb");
+}
+
 bool model_load(const char *input, model *out, failure *why)
 {
     *out = (model){0};
-    bool is_gltf = has_extension(input, ".gltf") || has_extension(input, ".glb");
-    if (is_gltf ? gltf_load(input, out, why) : scene_generate(input, out, why)) {
+    if (model_is_file(input) ? gltf_load(input, out, why) : scene_generate(input, out, why)) {
         return true;
     }
     model_free(out);
@@ -30,6 +34,7 @@ void model_free(model *m)
         free(m->node_names[node]);
     }
     free(m->node_names);
+    free(m->node_ignores_shadows);
     free(m->cameras);
     free(m->instances);
     free(m->materials);

@@ -65,6 +65,8 @@ typedef struct model_camera {
     float half_height; /* Orthographic only. The width follows the image in both. */
     float z_near;
     float z_far; /* INFINITY for none. */
+
+    const char *fault; /* NULL if it is usable, or else the words to follow "camera 3". */
 } model_camera;
 
 typedef struct model {
@@ -76,6 +78,7 @@ typedef struct model {
     model_instance *instances;
     model_camera *cameras;
     char **node_names;
+    bool *node_ignores_shadows; /* Its instances do not receive them. */
     uint32_t vertex_count, index_count, part_count, mesh_count, material_count, instance_count,
         camera_count, node_count;
 } model;
@@ -83,11 +86,15 @@ typedef struct model {
 /* `input` is the path of a .gltf or .glb file, or a built-in scene, NAME[:INSTANCES], where NAME is
  * city, forest, cloud or statues. Built-in scenes come with a camera and LODs.
  *
- * A file's meshes, materials and nodes keep their indices; a mesh without triangles has no parts
- * and no instances. Textures are not read, and materials left white by that get stand-in tints.
+ * A file's meshes, materials, cameras and nodes keep their indices; a mesh without triangles has no
+ * parts and no instances. Textures are not read, and materials left white by that get stand-in
+ * tints.
  *
  * On failure `out` is left empty. */
 bool model_load(const char *input, model *out, failure *why);
+
+/* Whether model_load takes `input` for a path. */
+bool model_is_file(const char *input);
 
 /* Adds coarser levels to every mesh that has only its finest. They reuse its vertices, so its
  * bounds still hold. On failure the model is still whole, but some meshes lack their levels. */

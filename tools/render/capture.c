@@ -19,7 +19,7 @@ bool capture_record(VkCommandBuffer cmd, const renderer *r, const model_camera *
     if (paths->depth) {
         TRY(wn_cmd_read_depth(cmd, r->target, &out->depth));
     }
-    if (paths->drawn && r->view) {
+    if (paths->drawn && !r->surfaces.direct) {
         wn_context *context = wn_device_get_handles(r->device)->context;
         TRY(wn_cmd_read_back(cmd, context, wn_view_list(r->view), &out->list));
     }
@@ -55,18 +55,35 @@ static bool write_pfm(FILE *file, const void *contents)
     return true;
 }
 
+/* An instance goes by its node's name or, having no node, by its own number. */
+static size_t name_index(const model *m, uint32_t instance)
+{
+    const uint32_t node = m->instances[instance].node;
+    return node != MODEL_UNNAMED ? node : (size_t)m->node_count + instance;
+}
+
+static void write_name(FILE *file, const model *m, size_t index)
+{
+    if (index >= m->node_count) {
+        (void)fprintf(file, "instance %zu\n", index - m->node_count);
+        return;
+    }
+    for (const char *at = m->node_names[index]; *at; at++) {
+        (void)fputc(printable(*at), file);
+    }
+    (void)fputc('\n', file);
+}
+
 /* Without a list, the frame drew every instance at its finest. */
-static void mark_drawn_nodes(const capture *c, uint32_t instances_drawn, bool *drawn)
+static void mark_drawn_names(const capture *c, uint32_t instances_drawn, bool *drawn)
 {
     const model *m = c->renderer->model;
     const uint32_t *list = wn_readback_data(c->list);
     for (uint32_t i = 0; i < instances_drawn; i++) {
         const wn_list_entry entry =
             list ? wn_list_entry_decode(list[i]) : (wn_list_entry){.index = i};
-        const model_instance *instance = &m->instances[entry.index];
-        if (instance->node != MODEL_UNNAMED &&
-            m->meshes[instance->mesh].lods[entry.lod].part_count > 0) {
-            drawn[instance->node] = true;
+        if (m->meshes[m->instances[entry.index].mesh].lods[entry.lod].part_count > 0) {
+            drawn[name_index(m, entry.index)] = true;
         }
     }
 }
@@ -79,17 +96,15 @@ static bool write_drawn(FILE *file, const void *contents)
     if (!renderer_stats(c->renderer, &stats)) {
         return false;
     }
-    bool *drawn = calloc((size_t)m->node_count + 1, sizeof *drawn);
+    const size_t name_count = (size_t)m->node_count + m->instance_count;
+    bool *drawn = calloc(name_count, sizeof *drawn);
     if (!drawn) {
         return false;
     }
-    mark_drawn_nodes(c, stats.instances_drawn, drawn);
-    for (uint32_t node = 0; node < m->node_count; node++) {
-        if (drawn[node]) {
-            for (const char *at = m->node_names[node]; *at; at++) {
-                (void)fputc(printable(*at), file);
-            }
-            (void)fputc('\n', file);
+    mark_drawn_names(c, stats.instances_drawn, drawn);
+    for (size_t i = 0; i < name_count; i++) {
+        if (drawn[i]) {
+            write_name(file, m, i);
         }
     }
     free(drawn);

@@ -64,7 +64,10 @@ static bool add_instances(wn_scene *scene, const model *m, const wn_mesh_id *mes
     for (uint32_t i = 0; i < m->instance_count; i++) {
         const model_instance *instance = &m->instances[i];
         handful[count++] =
-            (wn_instance_desc){.transform = instance->transform, .mesh = mesh_ids[instance->mesh]};
+            (wn_instance_desc){.transform = instance->transform,
+                               .mesh = mesh_ids[instance->mesh],
+                               .ignore_shadows = instance->node != MODEL_UNNAMED &&
+                                                 m->node_ignores_shadows[instance->node]};
         if (count == COUNT_OF(handful) || i + 1 == m->instance_count) {
             TRY(wn_scene_add_instances(scene, handful, count, NULL));
             count = 0;

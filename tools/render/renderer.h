@@ -2,8 +2,8 @@
 #ifndef WINNOW_RENDER_RENDERER_H
 #define WINNOW_RENDER_RENDERER_H
 
-#include "render/camera.h"
-#include "render/gpu_model.h"
+#include "render/shadows.h"
+#include "render/sky.h"
 
 typedef enum cull_level { CULL_NONE, CULL_FRUSTUM, CULL_OCCLUSION, CULL_LEVEL_COUNT } cull_level;
 
@@ -14,6 +14,7 @@ typedef struct render_settings {
     float lod_error; /* Pixels; 0 for the finest LOD. */
     float draw_distance;
     float min_pixels;
+    bool shadows;
 } render_settings;
 
 typedef struct renderer {
@@ -23,11 +24,13 @@ typedef struct renderer {
 
     wn_device *device;
     gpu_model resident;
+    surfaces surfaces;
+    sky sky;
     wn_view *view;
-    bool culls; /* Or else draws directly. */
     wn_target *target;
-    wn_material *one_sided, *double_sided, *sky;
-    wn_properties *surface_values, *sky_values;
+
+    shadows shadows; /* All null without settings.shadows. */
+    double shadow_reach;
 } renderer;
 
 /* Borrows the model, which `extent` encloses. `out` is to be destroyed even after a failure. */
@@ -35,10 +38,10 @@ bool renderer_create(wn_device *device, const model *m, const ball *extent,
                      const render_settings *settings, renderer *out);
 void renderer_destroy(renderer *r);
 
-/* Records a whole frame: the scene's update, and each phase's cull and render pass. */
+/* Records a whole frame: the scene's update, and each phase's cull and render passes. */
 bool renderer_draw(VkCommandBuffer cmd, renderer *r, const model_camera *camera);
 
-/* Of the newest frame that has completed. */
+/* Of the camera's view, in the newest frame that has completed. */
 bool renderer_stats(const renderer *r, wn_view_stats *out);
 
 #endif

@@ -1,5 +1,6 @@
 #include "render/request.h"
 
+#include "cli/output.h"
 #include "cli/print.h"
 
 #include <cglm/util.h>
@@ -34,11 +35,42 @@ static const char *parse_samples(const char *text, void *out)
 static const char *parse_fov(const char *text, void *out)
 {
     float degrees;
-    if (parse_amount(text, &degrees) || degrees <= 0 || degrees >= 180) {
-        return "between 0 and 180 degrees";
+    if (parse_amount(text, &degrees) || degrees < 0.001F || degrees > 179.999F) {
+        return "from 0.001 to 179.999 degrees";
     }
     *(float *)out = glm_rad(degrees);
     return NULL;
+}
+
+static const char *parse_position(const char *text, void *out)
+{
+    const double *point = out;
+    const char *expected = parse_point(text, out);
+    for (int i = 0; !expected && i < 3; i++) {
+        if (fabs(point[i]) > WN_MAX_COORDINATE) {
+            expected = "nearer than 1e18 to zero on each axis";
+        }
+    }
+    return expected;
+}
+
+static bool check_files_differ(const render_request *request)
+{
+    const struct {
+        const char *role, *path;
+    } files[] = {{"INPUT", model_is_file(request->input) ? request->input : NULL},
+                 {"-o", request->paths.picture},
+                 {"--depth", request->paths.depth},
+                 {"--drawn", request->paths.drawn}};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        for (size_t j = 0; j < i; j++) {
+            if (files[i].path && files[j].path && would_overwrite(files[i].path, files[j].path)) {
+                return complain("%s %s is the same file as %s", files[i].role, files[i].path,
+                                files[j].role);
+            }
+        }
+    }
+    return true;
 }
 
 static bool check_combination(const render_request *request)
@@ -58,7 +90,7 @@ static bool check_combination(const render_request *request)
         return complain("--cull none rejects nothing, so it cannot be combined with "
                         "--draw-distance or --min-pixels");
     }
-    return true;
+    return check_files_differ(request);
 }
 
 status parse_render_request(int argc, char **argv, render_request *out)
@@ -78,11 +110,13 @@ status parse_render_request(int argc, char **argv, render_request *out)
         {"--size", "WxH", "Size of the picture (default 1280x720)", parse_size, settings->size,
          NULL},
         {"--msaa", "N", "Samples a pixel (default 1)", parse_samples, &settings->samples, NULL},
-        {"--camera", "N", "Use the input's camera N (default 0, else an overview)", parse_index,
-         &camera->index, &camera->has_index},
-        {"--eye", "X,Y,Z", "Look from this point instead", parse_point, camera->eye,
+        {"--shadows", NULL, "Draw the sun's shadows, in four cascades", NULL, NULL,
+         &settings->shadows},
+        {"--camera", "N", "Use the input's camera N (default: its first, else an overview)",
+         parse_index, &camera->index, &camera->has_index},
+        {"--eye", "X,Y,Z", "Look from this point instead", parse_position, camera->eye,
          &camera->has_eye},
-        {"--target", "X,Y,Z", "Look at this point (default: the scene's centre)", parse_point,
+        {"--target", "X,Y,Z", "Look at this point (default: the scene's centre)", parse_position,
          camera->target, &camera->has_target},
         {"--fov", "DEG", "Vertical field of view (default: the camera's, or 60)", parse_fov,
          &camera->y_fov, &camera->has_fov},
@@ -109,17 +143,20 @@ status parse_render_request(int argc, char **argv, render_request *out)
     return parsed == STATUS_OK && !check_combination(out) ? STATUS_USAGE : parsed;
 }
 
-static bool camera_from_model(const render_request *request, const model *m, model_camera *out)
+static bool camera_from_model(const render_request *request, const model *m, uint32_t index,
+                              model_camera *out)
 {
-    const camera_request *wanted = &request->camera;
-    if (wanted->index >= m->camera_count) {
-        return complain("--camera %u: %s has %u camera%s, numbered from 0", wanted->index,
-                        request->input, m->camera_count, m->camera_count == 1 ? "" : "s");
+    if (index >= m->camera_count) {
+        return complain("--camera %u: %s has %u camera%s, numbered from 0", index, request->input,
+                        m->camera_count, m->camera_count == 1 ? "" : "s");
     }
-    *out = m->cameras[wanted->index];
-    if (wanted->has_fov) {
-        out->y_fov = wanted->y_fov;
-        return !out->orthographic || complain("--fov: camera %u is orthographic", wanted->index);
+    *out = m->cameras[index];
+    if (out->fault) {
+        return complain("%s: camera %u %s", request->input, index, out->fault);
+    }
+    if (request->camera.has_fov) {
+        out->y_fov = request->camera.y_fov;
+        return !out->orthographic || complain("--fov: camera %u is orthographic", index);
     }
     return true;
 }
@@ -136,8 +173,13 @@ bool requested_camera(const render_request *request, const model *m, const ball 
         *out = camera_looking_at(wanted->eye, target, wanted->y_fov);
         return true;
     }
-    if (wanted->has_index || m->camera_count > 0) {
-        return camera_from_model(request, m, out);
+    if (wanted->has_index) {
+        return camera_from_model(request, m, wanted->index, out);
+    }
+    for (uint32_t i = 0; i < m->camera_count; i++) {
+        if (!m->cameras[i].fault) {
+            return camera_from_model(request, m, i, out);
+        }
     }
     const uint32_t *size = request->settings.size;
     *out = camera_overview(extent, wanted->y_fov, (float)size[0] / (float)size[1]);

@@ -1,3 +1,4 @@
+/* A fault in a camera harms only those who look through it, so it is noted and fails nothing. */
 #include "import/gltf/reader.h"
 
 #include <cglm/vec3.h>
@@ -5,43 +6,47 @@
 #include <stdlib.h>
 #include <string.h>
 
-static float lens_field(gltf *g, gltf_item lens, const char *key)
+/* Infinite if absent or too large, and NaN if it is not a number. */
+static float lens_field(const json_t *lens, const char *key)
 {
-    double value = gltf_number(g, lens, key, INFINITY);
+    const json_t *field = json_object_get(lens, key);
+    if (!json_is_number(field)) {
+        return field ? NAN : INFINITY;
+    }
+    double value = json_number_value(field);
     return fabs(value) <= FLT_MAX ? (float)value : value > 0 ? INFINITY : -INFINITY;
 }
 
-static void read_lens(gltf *g, gltf_item item, model_camera *camera)
+/* Returns the fault, if any. */
+static const char *read_lens(const json_t *json, model_camera *camera)
 {
-    const char *type = gltf_string(g, item, "type");
-    camera->orthographic = strcmp(type, "orthographic") == 0;
-    if (!camera->orthographic && strcmp(type, "perspective") != 0) {
-        gltf_fail(g, item, "type must be perspective or orthographic");
+    const char *type = json_string_value(json_object_get(json, "type"));
+    camera->orthographic = type && strcmp(type, "orthographic") == 0;
+    if (!type || (!camera->orthographic && strcmp(type, "perspective") != 0)) {
+        return "is neither perspective nor orthographic";
     }
-    gltf_item lens = gltf_object(g, item, type);
-    camera->z_near = lens_field(g, lens, "znear");
-    camera->z_far = lens_field(g, lens, "zfar");
+    const json_t *lens = json_object_get(json, type);
+    camera->z_near = lens_field(lens, "znear");
+    camera->z_far = lens_field(lens, "zfar");
 
     if (camera->orthographic) {
-        camera->half_height = fabsf(lens_field(g, lens, "ymag"));
+        camera->half_height = fabsf(lens_field(lens, "ymag"));
         if (!isnormal(camera->half_height)) {
-            gltf_fail(g, item, "needs a ymag other than 0");
+            return "needs a ymag other than 0";
         }
         if (!isfinite(camera->z_near) || !isfinite(camera->z_far)) {
-            gltf_fail(g, item, "needs a znear and a zfar");
+            return "needs a znear and a zfar";
         }
     } else {
-        camera->y_fov = lens_field(g, lens, "yfov");
-        if (camera->y_fov <= 0 || camera->y_fov >= GLM_PIf) {
-            gltf_fail(g, item, "needs a yfov between 0 and pi");
+        camera->y_fov = lens_field(lens, "yfov");
+        if (!(camera->y_fov >= FLT_MIN && camera->y_fov < GLM_PIf)) {
+            return "needs a yfov between 0 and pi";
         }
-        if (camera->z_near <= 0 || isinf(camera->z_near)) {
-            gltf_fail(g, item, "needs a znear above 0");
+        if (camera->z_near <= 0 || !isfinite(camera->z_near)) {
+            return "needs a znear above 0";
         }
     }
-    if (camera->z_far <= camera->z_near) {
-        gltf_fail(g, item, "zfar must be beyond znear");
-    }
+    return camera->z_far > camera->z_near ? NULL : "needs a zfar beyond its znear";
 }
 
 static void unit_column(const affine *world, int column, vec3 out)
@@ -54,7 +59,7 @@ static void unit_column(const affine *world, int column, vec3 out)
 }
 
 /* Keeps the line of sight and, as nearly as it can, up. Scale, shear and mirroring are dropped. */
-static void read_pose(gltf *g, gltf_item node, const affine *world, model_camera *camera)
+static const char *read_pose(const affine *world, model_camera *camera)
 {
     vec3 up;
     unit_column(world, 1, up);
@@ -67,9 +72,7 @@ static void read_pose(gltf *g, gltf_item node, const affine *world, model_camera
         camera->position[axis] = world->rows[axis][3];
         usable = usable && fabs(camera->position[axis]) <= WN_MAX_COORDINATE;
     }
-    if (!usable) {
-        gltf_fail(g, node, "its camera's transform is flat or not finite");
-    }
+    return usable ? NULL : "has a transform that is flat or not finite";
 }
 
 void gltf_read_cameras(gltf *g, const gltf_node *nodes)
@@ -77,22 +80,21 @@ void gltf_read_cameras(gltf *g, const gltf_node *nodes)
     model *m = g->out.model;
     uint32_t count = gltf_count(g, "cameras");
     m->cameras = builder_allocate(&g->out, count, sizeof *m->cameras);
-    gltf_item *first_placed_by = builder_allocate(&g->out, count, sizeof *first_placed_by);
+    const affine **poses = builder_allocate(&g->out, count, sizeof *poses); /* The first node's. */
 
     for (uint32_t n = 0; n < m->node_count && gltf_ok(g); n++) {
-        gltf_item node = gltf_element(g, "nodes", n);
-        gltf_item camera = gltf_follow(g, node, "camera", "cameras");
-        if (camera.json && nodes[n].in_scene && !first_placed_by[camera.index].json) {
-            first_placed_by[camera.index] = node;
+        gltf_item camera = gltf_follow(g, gltf_element(g, "nodes", n), "camera", "cameras");
+        if (camera.json && nodes[n].in_scene && !poses[camera.index]) {
+            poses[camera.index] = &nodes[n].world;
         }
     }
-    for (uint32_t c = 0; c < count && gltf_ok(g); c++) {
-        gltf_item node = first_placed_by[c];
-        if (node.json) {
-            model_camera *camera = &m->cameras[m->camera_count++];
-            read_lens(g, gltf_element(g, "cameras", c), camera);
-            read_pose(g, node, &nodes[node.index].world, camera);
+    for (; m->camera_count < count && gltf_ok(g); m->camera_count++) {
+        model_camera *camera = &m->cameras[m->camera_count];
+        const affine *pose = poses[m->camera_count];
+        camera->fault = pose ? read_pose(pose, camera) : "is not placed in the scene";
+        if (!camera->fault) {
+            camera->fault = read_lens(gltf_element(g, "cameras", m->camera_count).json, camera);
         }
     }
-    free(first_placed_by);
+    free(poses);
 }

@@ -12,6 +12,11 @@
 
 enum { GLB_HEADER_SIZE = 12, CHUNK_HEADER_SIZE = 8 };
 
+static bool starts_with(byte_span bytes, const char *prefix, size_t size)
+{
+    return bytes.size >= size && memcmp(bytes.data, prefix, size) == 0;
+}
+
 /* Reads up to `most` bytes. Returns NULL, or the reason that it could not. */
 static const char *read_file(const char *path, uint64_t most, uint8_t **data, size_t *size)
 {
@@ -30,12 +35,14 @@ static const char *read_file(const char *path, uint64_t most, uint8_t **data, si
     *data = malloc(*size ? *size : 1);
     bool complete = *data && fread(*data, 1, *size, file) == *size;
     (void)fclose(file);
-    return complete ? NULL : *data ? "it could not be read to its end" : "out of memory";
-}
-
-static bool starts_with(byte_span bytes, const char *prefix, size_t size)
-{
-    return bytes.size >= size && memcmp(bytes.data, prefix, size) == 0;
+    if (!complete) {
+        return *data ? "it could not be read to its end" : "out of memory";
+    }
+    static const char lfs_pointer[] = "version https://git-lfs";
+    if (starts_with((byte_span){*data, *size}, lfs_pointer, strlen(lfs_pointer))) {
+        return "it is a Git LFS pointer; fetch the real file with 'git lfs pull'";
+    }
+    return status.st_size > 0 ? NULL : "the file is empty";
 }
 
 static byte_span skip(byte_span bytes, size_t count)

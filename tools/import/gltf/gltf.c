@@ -65,13 +65,22 @@ static char *copy_name(gltf *g, gltf_item node)
     return copy;
 }
 
-static void read_node_names(gltf *g)
+/* glTF has no word for it, so it is among the extras, which may hold anything. */
+static bool ignores_shadows(gltf_item node)
+{
+    return json_is_false(json_object_get(json_object_get(node.json, "extras"), "receiveShadows"));
+}
+
+static void read_nodes(gltf *g)
 {
     model *m = g->out.model;
     uint32_t count = gltf_count(g, "nodes");
     m->node_names = builder_allocate(&g->out, count, sizeof *m->node_names);
+    m->node_ignores_shadows = builder_allocate(&g->out, count, sizeof *m->node_ignores_shadows);
     for (; m->node_count < count && gltf_ok(g); m->node_count++) {
-        m->node_names[m->node_count] = copy_name(g, gltf_element(g, "nodes", m->node_count));
+        gltf_item node = gltf_element(g, "nodes", m->node_count);
+        m->node_names[m->node_count] = copy_name(g, node);
+        m->node_ignores_shadows[m->node_count] = ignores_shadows(node);
     }
 }
 
@@ -81,7 +90,7 @@ static void read_model(gltf *g)
     check_version(g);
     check_extensions(g);
     gltf_node *nodes = gltf_read_hierarchy(g);
-    read_node_names(g);
+    read_nodes(g);
     gltf_read_cameras(g, nodes);
     gltf_read_materials(g);
     gltf_read_meshes(g);

@@ -1,6 +1,7 @@
 // A clear afternoon, in linear colour with +Y up.
+#include "sun.h"
 
-const vec3 TO_SUN = normalize(vec3(-0.45, 0.66, 0.60));
+const vec3 TO_SUN = normalize(vec3(TOWARDS_SUN));
 const vec3 SUNLIGHT = vec3(1.00, 0.88, 0.70);
 const vec3 SKYLIGHT = vec3(0.31, 0.39, 0.53);
 const vec3 GROUNDLIGHT = vec3(0.17, 0.15, 0.13);
@@ -16,11 +17,12 @@ vec3 sky(vec3 ray)
     return colour + 0.25 * glow * SUNLIGHT;
 }
 
-vec3 light_on(vec3 normal)
+vec3 light_on(vec3 normal, float sunshine)
 {
     // Light from the sky's bright side keeps walls in shade from all looking alike.
     float skyward = 0.5 + 0.4 * normal.y + 0.15 * normal.x;
-    return mix(GROUNDLIGHT, SKYLIGHT, skyward) + SUNLIGHT * max(dot(normal, TO_SUN), 0.0);
+    float sunward = max(dot(normal, TO_SUN), 0.0);
+    return mix(GROUNDLIGHT, SKYLIGHT, skyward) + SUNLIGHT * sunward * sunshine;
 }
 
 // Leaves colours alone up to the knee, then eases towards white where they would have clipped.

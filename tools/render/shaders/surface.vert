@@ -11,6 +11,7 @@ layout(location = 1) in vec3 normal;
 
 layout(location = 0) out vec3 from_eye; // The scene's origin is at the eye.
 layout(location = 1) out vec3 world_normal;
+layout(location = 2) flat out uint receives_shadows;
 invariant gl_Position;
 
 void main()
@@ -20,6 +21,7 @@ void main()
     vec3 placed = wn_position(instance, position);
     gl_Position = wn_clip_position(placed);
     from_eye = placed;
+    receives_shadows = uint(instance.receives_shadows && wn_receives_shadows());
 
     vec3 turned = wn_normal(instance, normal);
     world_normal = dot(turned, turned) > 0.0 ? normalize(turned) : vec3(0.0);

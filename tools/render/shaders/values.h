@@ -2,6 +2,7 @@
 #ifndef WINNOW_RENDER_VALUES_H
 #define WINNOW_RENDER_VALUES_H
 
+#include "sun.h"
 #include "winnow/layout.h"
 
 WN_BLOCK(SurfaceValues)
@@ -10,6 +11,9 @@ WN_BLOCK(SurfaceValues)
     WN_POINTER(WnScene) scene; /* For direct draws. */
     float haze_start;
     float haze_depth; /* Past the start, the distance at which haze has taken most of a colour. */
+
+    /* By columns, from the eye to a shadow map's coordinates and depth: one scale on all three. */
+    wn_vec4 to_map[CASCADE_COUNT][4];
 };
 
 /* The ray through the point (x, y) of clip space is forward + x * right + y * down. */

@@ -1,11 +1,11 @@
-#version 460
-
+// What the fragment shaders of surfaces share.
 #include "daylight.glsl"
 #include "values.h"
 #include "winnow/draw.glsl"
 
 layout(location = 0) in vec3 from_eye;
 layout(location = 1) in vec3 world_normal;
+layout(location = 2) flat in uint receives_shadows;
 
 layout(location = 0) out vec4 colour;
 
@@ -16,16 +16,19 @@ vec3 face_normal()
     return dot(across, across) > 0.0 ? normalize(across) : vec3(0.0, 1.0, 0.0);
 }
 
-void main()
+// Double-sided materials show their backs, and some models have no normals.
+vec3 shading_normal(vec3 face)
 {
-    // Double-sided materials show their backs, and some models have no normals.
-    vec3 face = face_normal();
     bool has_normal = dot(world_normal, world_normal) > 1e-6;
-    vec3 normal = has_normal ? faceforward(normalize(world_normal), -face, world_normal) : face;
+    return has_normal ? faceforward(normalize(world_normal), -face, world_normal) : face;
+}
 
+// `sunshine` is the share of the sun that is not hidden.
+vec4 shade(vec3 normal, float sunshine)
+{
     SurfaceValues values = wn_properties(SurfaceValues);
     float depth = max(length(from_eye) - values.haze_start, 0.0) / values.haze_depth;
     float haze = 1.0 - exp(-depth * sqrt(depth));
-    vec3 lit = roll_off(values.colour * light_on(normal));
-    colour = vec4(mix(lit, sky(normalize(from_eye)), haze), 1.0);
+    vec3 lit = roll_off(values.colour * light_on(normal, sunshine));
+    return vec4(mix(lit, sky(normalize(from_eye)), haze), 1.0);
 }

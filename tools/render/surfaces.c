@@ -1,0 +1,133 @@
+#include "render/surfaces.h"
+
+#include "cli/gpu.h"
+#include "cli/print.h"
+#include "render/shaders/values.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const uint32_t surface_vert[] =
+#include "surface.vert.inc"
+    ;
+static const uint32_t sunlit_frag[] =
+#include "sunlit.frag.inc"
+    ;
+static const uint32_t shadowed_frag[] =
+#include "shadowed.frag.inc"
+    ;
+
+static bool create_materials(wn_context *context, surfaces *s)
+{
+    const wn_spirv fragments[SURFACE_STYLE_COUNT] = {
+        [SURFACE_SUNLIT] = WN_SPIRV(sunlit_frag), [SURFACE_SHADOWED] = WN_SPIRV(shadowed_frag)};
+    const uint32_t direct = s->direct;
+    for (surface_style style = 0; style < SURFACE_STYLE_COUNT; style++) {
+        wn_material_desc desc = {.vertex = WN_SPIRV(surface_vert),
+                                 .fragment = fragments[style],
+                                 .constants = &direct,
+                                 .constant_count = 1,
+                                 .depth_clamp = style == SURFACE_CASTER,
+                                 .properties = s->values};
+        TRY(wn_material_create(context, &desc, &s->materials[style][ONE_SIDED]));
+        desc.cull = WN_CULL_NONE;
+        TRY(wn_material_create(context, &desc, &s->materials[style][DOUBLE_SIDED]));
+    }
+    return true;
+}
+
+bool surfaces_create(wn_context *context, const model *m, const gpu_model *resident, bool direct,
+                     surfaces *out)
+{
+    *out = (surfaces){.model = m, .resident = *resident, .direct = direct};
+    out->sides = calloc(m->material_count, sizeof *out->sides);
+    if (!out->sides) {
+        return complain("out of memory for %u materials", m->material_count);
+    }
+    for (uint32_t i = 0; i < m->material_count; i++) {
+        out->sides[i] = m->materials[i].double_sided ? DOUBLE_SIDED : ONE_SIDED;
+    }
+    TRY(wn_properties_create(context, sizeof(SurfaceValues), &out->values));
+    return create_materials(context, out);
+}
+
+void surfaces_destroy(surfaces *s)
+{
+    for (surface_style style = 0; style < SURFACE_STYLE_COUNT; style++) {
+        wn_material_destroy(s->materials[style][ONE_SIDED]);
+        wn_material_destroy(s->materials[style][DOUBLE_SIDED]);
+    }
+    wn_properties_destroy(s->values);
+    free(s->sides);
+}
+
+/* From outside the haze thins out, as a model seen whole needs no help to look deep. */
+bool surfaces_aim(const surfaces *s, const model_camera *camera, const ball *extent)
+{
+    const double range = distance_between(camera->position, extent->centre);
+    const double visible_depth = fmin(extent->radius + 4 * range, camera->z_far);
+    const SurfaceValues values = {.scene = wn_scene_address(s->resident.scene),
+                                  .haze_start = (float)fmax(range - extent->radius, 0),
+                                  .haze_depth = (float)visible_depth};
+    return wn_properties_set(s->values, 0, &values, offsetof(SurfaceValues, to_map)) == WN_OK;
+}
+
+static wn_facing facing_of(const wn_transform *transform)
+{
+    double determinant = 0;
+    const float(*m)[4] = transform->rows;
+    for (int i = 0; i < 3; i++) {
+        const int j = (i + 1) % 3;
+        const int k = (i + 2) % 3;
+        determinant += m[0][i] * ((double)m[1][j] * m[2][k] - (double)m[1][k] * m[2][j]);
+    }
+    return determinant < 0 ? WN_FACING_MIRRORED : WN_FACING_NORMAL;
+}
+
+/* The reference: a plain draw for each part in the batch, owing nothing to the culler. */
+static bool draw_everything(wn_pass *pass, const surfaces *s, uint32_t batch, bool merged)
+{
+    const model *m = s->model;
+    for (uint32_t i = 0; i < m->instance_count; i++) {
+        const model_lod *finest = &m->meshes[m->instances[i].mesh].lods[0];
+        for (uint32_t p = 0; p < finest->part_count; p++) {
+            const model_part *part = &m->parts[finest->first_part + p];
+            if ((merged ? s->sides[part->material] : part->material) == batch) {
+                TRY(wn_set_facing(pass, facing_of(&m->instances[i].transform)));
+                TRY(wn_draw_indexed(pass, part->index_count, 1, part->first_index,
+                                    (int32_t)part->base_vertex, i));
+            }
+        }
+    }
+    return true;
+}
+
+static bool bind_geometry(wn_pass *pass, const gpu_model *resident)
+{
+    const wn_vertex_layout layout = {
+        .slots = {{.stride = sizeof(model_vertex)}},
+        .locations = {{VK_FORMAT_R32G32B32_SFLOAT, .offset = offsetof(model_vertex, position)},
+                      {VK_FORMAT_R32G32B32_SFLOAT, .offset = offsetof(model_vertex, normal)}}};
+    TRY(wn_set_vertex_layout(pass, &layout));
+    TRY(wn_set_vertex_buffer(pass, 0, resident->vertices, 0, WN_WHOLE_SIZE));
+    return wn_set_index_buffer(pass, resident->indices, WN_INDEX_UINT32, 0, WN_WHOLE_SIZE) == WN_OK;
+}
+
+bool surfaces_draw(wn_pass *pass, const surfaces *s, surface_style style, const wn_view *view,
+                   wn_phase phase)
+{
+    /* A caster has no colour, so its materials come down to two batches. */
+    const bool merged = style == SURFACE_CASTER;
+    const uint32_t batch_count = merged ? SIDEDNESS_COUNT : s->model->material_count;
+    bool drawn = bind_geometry(pass, &s->resident);
+    for (uint32_t batch = 0; drawn && batch < batch_count; batch++) {
+        if (!merged) {
+            TRY(wn_properties_set(s->values, offsetof(SurfaceValues, colour),
+                                  s->model->materials[batch].colour, sizeof(float[3])));
+        }
+        TRY(wn_set_material(pass, s->materials[style][merged ? batch : s->sides[batch]], NULL));
+        drawn = s->direct ? draw_everything(pass, s, batch, merged)
+                          : wn_cmd_draw_view(pass, view, batch, phase) == WN_OK;
+    }
+    return drawn;
+}
