@@ -88,7 +88,9 @@ static bool set_up(const gpu *g, appenders *a)
     TRY(wn_properties_set(a->properties, offsetof(AppendValues, item_count), &a->item_count,
                           sizeof a->item_count));
     TRY(wn_buffer_create(context, &(wn_buffer_desc){.size = sizeof(uint32_t)}, &a->plain_count));
-    return kernel_create(g->handles->device, plain_code, sizeof plain_code, sizeof(PlainAppendPush),
+    return kernel_create(g->handles->device,
+                         &(kernel_desc){.code = {plain_code, sizeof plain_code},
+                                        .push_size = sizeof(PlainAppendPush)},
                          &a->plain);
 }
 

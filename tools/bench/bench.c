@@ -11,6 +11,12 @@ static const bench_case cases[] = {
     {"cloud-16m", "2^24 instances, as many in view", run_cloud, 1U << 24, 1, false},
     {"cloud-16m-far", "the same with no far plane", run_cloud, 1U << 24, 1, true},
     {"cloud-16m-far-mixed", "the same over 1,024 meshes", run_cloud, 1U << 24, 1024, true},
+    {"pyramid-1080p", "a depth pyramid, on a warm cache", run_pyramid, 1, 1, false},
+    {"frame-1m", "cloud-1m: early cull, pyramid, late cull", run_cloud_frame, 1U << 20, 1, false},
+    {"frame-16m", "the same for cloud-16m", run_cloud_frame, 1U << 24, 1, false},
+    {"views-5", "a camera and four cascades, against five calls", run_views, 1U << 22, 0, false},
+    {"city-street", "whole frames, against frustum culling", run_street, 1U << 22, 0, false},
+    {"city-cut", "the worst frame after a cut, against a steady one", run_cuts, 1U << 22, 0, false},
     {"append-16m", "2^24 threads, of which half append", run_append, 1U << 24, 0, false},
 };
 #define CASE_COUNT COUNT_OF(cases)
@@ -78,11 +84,12 @@ static json_t *step_time(double us)
 
 static json_t *describe(const bench_case *spec, const bench_result *r)
 {
-    return json_pack("{ss sI sI sI sf sf sf so* so*}", "name", spec->name, "instances",
+    return json_pack("{ss sI sI sI sf sf sf so* so* so*}", "name", spec->name, "instances",
                      (json_int_t)r->instances, "drawn", (json_int_t)r->drawn, "commands",
                      (json_int_t)r->commands, "gpu_us", r->gpu_us, "baseline_us", r->baseline_us,
                      "cpu_us", r->cpu_us, "cull_us", step_time(r->cull_us), "group_us",
-                     step_time(r->group_us));
+                     step_time(r->group_us), "pixel_owners",
+                     r->pixel_owners ? json_integer(r->pixel_owners) : NULL);
 }
 
 static void print_heading(const char *device)
@@ -109,6 +116,9 @@ static void print_row(const bench_case *spec, const bench_result *r)
     print_step(r->cull_us);
     print_step(r->group_us);
     printf(" %6.1f\n", r->cpu_us);
+    if (r->pixel_owners > 0) {
+        printf("%-20s %11s %10s\n", "  owning a pixel", "", grouped(r->pixel_owners).text);
+    }
     (void)fflush(stdout);
 }
 

@@ -6,6 +6,7 @@
 
 typedef struct bench_result {
     uint32_t instances, drawn, commands;
+    uint32_t pixel_owners; /* Of those drawn; 0 where it is not counted. */
     double gpu_us, cpu_us;
     double baseline_us;
     double cull_us, group_us; /* From a separate view that times its passes; 0 without a cull. */
@@ -23,7 +24,8 @@ struct bench_case {
     bool no_far_plane;
 };
 
-case_runner run_cloud;
+case_runner run_cloud, run_cloud_frame, run_pyramid;
+case_runner run_views, run_street, run_cuts;
 case_runner run_append;
 
 #endif

@@ -1,4 +1,4 @@
-/* The cloud cases: one frustum cull, against the flat baseline. */
+/* The cloud cases, against the flat baseline: a frustum cull, a pyramid, or both phases. */
 #include "bench/case.h"
 #include "bench/flat.h"
 #include "bench/race.h"
@@ -9,12 +9,16 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { WIDTH = 1920, HEIGHT = 1080, PROFILED_FRAMES = 21 };
+enum { PROFILED_FRAMES = 21 };
+
+typedef enum work { CULL, PYRAMID, FRAME } work;
 
 typedef struct culler {
+    work work;
     wn_scene *scene;
     wn_view *view;
     wn_camera camera;
+    wn_depth depth;
 
     /* The latest pass times, in a ring. */
     double cull_us[PROFILED_FRAMES], group_us[PROFILED_FRAMES];
@@ -23,21 +27,30 @@ typedef struct culler {
 
 typedef struct cloud {
     gpu_model resident;
+    wn_target *empty;
     culler plain, timed;
     flat baseline;
 } cloud;
 
-/* All that an engine calls in a frame. */
-static bool record_cull(VkCommandBuffer cmd, void *user)
+/* All that an engine calls in a frame, but for the drawing. */
+static bool record_work(VkCommandBuffer cmd, void *user)
 {
     culler *c = user;
     TRY(wn_view_set_camera(c->view, &c->camera));
     TRY(wn_cmd_update_scene(cmd, c->scene));
-    TRY(wn_cmd_cull(cmd, &c->view, 1, WN_PHASE_ALL));
+    if (c->work != PYRAMID) {
+        TRY(wn_cmd_cull(cmd, &c->view, 1, c->work == CULL ? WN_PHASE_ALL : WN_PHASE_EARLY));
+    }
+    if (c->work != CULL) {
+        TRY(wn_cmd_build_pyramids(cmd, &c->view, 1, &c->depth));
+    }
+    if (c->work == FRAME) {
+        TRY(wn_cmd_cull(cmd, &c->view, 1, WN_PHASE_LATE));
+    }
     return true;
 }
 
-static bool record_profiled_cull(VkCommandBuffer cmd, void *user)
+static bool record_profiled_work(VkCommandBuffer cmd, void *user)
 {
     culler *c = user;
     wn_view_stats stats;
@@ -45,58 +58,91 @@ static bool record_profiled_cull(VkCommandBuffer cmd, void *user)
         c->cull_us[c->profiled % PROFILED_FRAMES] = stats.cull_us;
         c->group_us[c->profiled++ % PROFILED_FRAMES] = stats.group_us;
     }
-    return record_cull(cmd, c);
+    return record_work(cmd, c);
 }
 
-static bool set_up(const gpu *g, const bench_case *spec, const model *m, cloud *c)
+static bool create_empty_depth(const gpu *g, wn_target **out)
+{
+    const wn_target_desc desc = {
+        .width = FLAT_WIDTH, .height = FLAT_HEIGHT, .depth_format = VK_FORMAT_D32_SFLOAT};
+    VkCommandBuffer cmd;
+    TRY(wn_target_create(g->handles->context, &desc, out));
+    TRY(wn_device_begin_frame(g->device, &cmd));
+    TRY(wn_cmd_begin_target(cmd, *out, &(wn_clear){.depth = 0}));
+    TRY(wn_cmd_end_target(cmd, *out));
+    return wn_device_submit(g->device, VK_NULL_HANDLE, VK_NULL_HANDLE) == WN_OK;
+}
+
+static bool set_up(const gpu *g, const bench_case *spec, work w, const model *m, cloud *c)
 {
     model_camera camera = m->cameras[0];
     camera.z_far = spec->no_far_plane ? INFINITY : camera.z_far;
-    if (!flat_create(g, m, &c->baseline) || !gpu_model_create(g->device, m, &c->resident)) {
+    if (!create_empty_depth(g, &c->empty)) {
         return false;
     }
-    flat_set_camera(&c->baseline, &camera, WIDTH, HEIGHT);
+    VkImageView depth = wn_target_get_handles(c->empty)->depth.view;
+    if (!flat_create(g, m, depth, &c->baseline) || !gpu_model_create(g->device, m, &c->resident)) {
+        return false;
+    }
+    flat_set_camera(&c->baseline, &camera);
     wn_scene *scene = c->resident.scene;
-    c->plain = c->timed =
-        (culler){.scene = scene, .camera = camera_matrices(&camera, WIDTH, HEIGHT)};
+    c->plain = (culler){.work = w,
+                        .scene = scene,
+                        .camera = camera_matrices(&camera, FLAT_WIDTH, FLAT_HEIGHT),
+                        .depth = {.view = depth, .format = VK_FORMAT_D32_SFLOAT}};
+    c->plain.camera.depth_test = VK_COMPARE_OP_GREATER;
+    c->timed = c->plain;
+    wn_view_desc view = {.occlusion = w != CULL};
     TRY(wn_scene_set_origin(scene, camera.position));
-    TRY(wn_view_create(scene, NULL, &c->plain.view));
-    TRY(wn_view_create(scene, &(wn_view_desc){.time_passes = true}, &c->timed.view));
-    return true;
+    TRY(wn_view_create(scene, &view, &c->plain.view));
+    view.time_passes = true;
+    return wn_view_create(scene, &view, &c->timed.view) == WN_OK;
 }
 
-static bool measure(const gpu *g, uint32_t frames, cloud *c, bench_result *out)
+static bool count_survivors(cloud *c, bench_result *out)
 {
-    contender contenders[] = {{.record = record_cull, .user = &c->plain},
-                              {.record = flat_record, .user = &c->baseline},
-                              {.record = record_profiled_cull, .user = &c->timed}};
     uint32_t expected;
-    if (!race(g, frames, contenders, COUNT_OF(contenders)) ||
-        !flat_survivors(&c->baseline, &expected)) {
+    wn_view_stats stats;
+    if (!flat_survivors(&c->baseline, &expected)) {
         return false;
     }
-    wn_view_stats stats;
     TRY(wn_view_get_stats(c->plain.view, &stats));
-    /* The two round differently at the frustum's edge, but a fast wrong answer must not count. */
-    if (stats.dropped > 0 ||
-        llabs((int64_t)stats.instances_drawn - expected) > expected / 500 + 2) {
+    /* They differ at the frustum's edge, more so as occlusion tests boxes, but a fast wrong answer
+     * must not count. */
+    const uint32_t tolerance = expected / (c->plain.work == FRAME ? 50 : 500) + 2;
+    if (stats.dropped > 0 || llabs((int64_t)stats.instances_drawn - expected) > tolerance) {
         return complain("the cull kept %u instances and dropped %u, but the baseline kept %u",
                         stats.instances_drawn, stats.dropped, expected);
     }
     const uint32_t profiled =
         c->timed.profiled < PROFILED_FRAMES ? c->timed.profiled : PROFILED_FRAMES;
-    *out = (bench_result){.instances = stats.instances,
-                          .drawn = stats.instances_drawn,
-                          .commands = stats.commands,
-                          .gpu_us = contenders[0].gpu_us,
-                          .cpu_us = contenders[0].cpu_us,
-                          .baseline_us = contenders[1].gpu_us,
-                          .cull_us = median(c->timed.cull_us, profiled),
-                          .group_us = median(c->timed.group_us, profiled)};
+    out->instances = stats.instances;
+    out->drawn = stats.instances_drawn;
+    out->commands = stats.commands;
+    out->cull_us = median(c->timed.cull_us, profiled);
+    out->group_us = median(c->timed.group_us, profiled);
     return true;
 }
 
-bool run_cloud(const gpu *g, const bench_case *spec, uint32_t frames, bench_result *out)
+static bool measure(const gpu *g, uint32_t frames, cloud *c, bench_result *out)
+{
+    bool (*const baselines[])(VkCommandBuffer, void *) = {
+        [CULL] = flat_record_cull, [PYRAMID] = flat_record_pyramid, [FRAME] = flat_record_frame};
+    const bool culls = c->plain.work != PYRAMID;
+    contender contenders[] = {
+        {.record = record_work, .user = &c->plain, .warm = !culls},
+        {.record = baselines[c->plain.work], .user = &c->baseline, .warm = !culls},
+        {.record = record_profiled_work, .user = &c->timed}};
+    if (!race(g, frames, contenders, culls ? 3 : 2)) {
+        return false;
+    }
+    *out = (bench_result){.gpu_us = contenders[0].gpu_us,
+                          .cpu_us = contenders[0].cpu_us,
+                          .baseline_us = contenders[1].gpu_us};
+    return !culls || count_survivors(c, out);
+}
+
+static bool run(const gpu *g, const bench_case *spec, work w, uint32_t frames, bench_result *out)
 {
     model m;
     failure why;
@@ -104,7 +150,7 @@ bool run_cloud(const gpu *g, const bench_case *spec, uint32_t frames, bench_resu
         return complain("%s", why.message);
     }
     cloud c = {0};
-    bool ok = set_up(g, spec, &m, &c);
+    bool ok = set_up(g, spec, w, &m, &c);
     model_free(&m);
     ok = ok && measure(g, frames, &c, out);
 
@@ -113,5 +159,21 @@ bool run_cloud(const gpu *g, const bench_case *spec, uint32_t frames, bench_resu
     wn_view_destroy(c.timed.view);
     gpu_model_destroy(&c.resident);
     flat_destroy(&c.baseline);
+    wn_target_destroy(c.empty);
     return ok;
+}
+
+bool run_cloud(const gpu *g, const bench_case *spec, uint32_t frames, bench_result *out)
+{
+    return run(g, spec, CULL, frames, out);
+}
+
+bool run_pyramid(const gpu *g, const bench_case *spec, uint32_t frames, bench_result *out)
+{
+    return run(g, spec, PYRAMID, frames, out);
+}
+
+bool run_cloud_frame(const gpu *g, const bench_case *spec, uint32_t frames, bench_result *out)
+{
+    return run(g, spec, FRAME, frames, out);
 }

@@ -9,6 +9,9 @@
 static const uint32_t flat_code[] =
 #include "flat.comp.inc"
     ;
+static const uint32_t pyramid_code[] =
+#include "flat_pyramid.comp.inc"
+    ;
 
 static FlatInstance flatten_instance(const model_instance *instance)
 {
@@ -51,6 +54,7 @@ static bool upload(flat *f, const model *m, FlatInstance *instances, FlatMesh *m
     }
     VkCommandBuffer cmd;
     TRY(wn_device_begin_frame(f->gpu->device, &cmd));
+    vkCmdFillBuffer(cmd, wn_buffer_span(f->visibility).buffer, 0, VK_WHOLE_SIZE, 0);
     TRY(wn_cmd_upload(cmd, f->instances, 0, instances, m->instance_count * sizeof *instances));
     TRY(wn_cmd_upload(cmd, f->meshes, 0, meshes, m->mesh_count * sizeof *meshes));
     TRY(wn_device_submit(f->gpu->device, VK_NULL_HANDLE, VK_NULL_HANDLE));
@@ -65,16 +69,33 @@ static bool create_array(const gpu *g, size_t size, wn_buffer **out, uint64_t *a
     return true;
 }
 
-bool flat_create(const gpu *g, const model *m, flat *out)
+static bool create_kernels(VkDevice device, VkImageView depth, flat *f)
+{
+    kernel_desc cull = {.code = {flat_code, sizeof flat_code}, .push_size = sizeof(FlatPush)};
+    for (; cull.variant < FLAT_PHASES; cull.variant++) {
+        if (!kernel_create(device, &cull, &f->culls[cull.variant])) {
+            return false;
+        }
+    }
+    const wn_spirv code = {pyramid_code, sizeof pyramid_code};
+    const uint32_t push_size = sizeof(FlatPyramidPush);
+    return kernel_create(device, &(kernel_desc){code, push_size, true, depth}, &f->first_level) &&
+           kernel_create(device, &(kernel_desc){code, push_size, false, depth}, &f->later_level);
+}
+
+bool flat_create(const gpu *g, const model *m, VkImageView depth, flat *out)
 {
     const size_t count = m->instance_count;
     *out = (flat){.gpu = g, .push.instance_count = m->instance_count};
     FlatPush *push = &out->push;
-    if (!kernel_create(g->handles->device, flat_code, sizeof flat_code, sizeof *push, &out->cull) ||
+    if (!create_kernels(g->handles->device, depth, out) ||
+        !create_array(g, count * sizeof(uint32_t), &out->visibility, &push->visibility) ||
+        !create_array(g, sizeof(float) * FLAT_PITCH * FLAT_FIRST_ROW(FLAT_LEVELS), &out->pyramid,
+                      &push->pyramid) ||
         !create_array(g, count * sizeof(FlatInstance), &out->instances, &push->instances) ||
         !create_array(g, m->mesh_count * sizeof(FlatMesh), &out->meshes, &push->meshes) ||
         !create_array(g, count * sizeof(FlatCommand), &out->commands, &push->commands) ||
-        !create_array(g, sizeof(uint32_t), &out->count, &push->count)) {
+        !create_array(g, sizeof(uint32_t[2]), &out->count, &push->count)) {
         return false;
     }
     FlatInstance *instances = calloc(count, sizeof *instances);
@@ -88,14 +109,20 @@ bool flat_create(const gpu *g, const model *m, flat *out)
 
 void flat_destroy(flat *f)
 {
-    kernel_destroy(&f->cull);
+    for (uint32_t phase = 0; phase < FLAT_PHASES; phase++) {
+        kernel_destroy(&f->culls[phase]);
+    }
+    kernel_destroy(&f->first_level);
+    kernel_destroy(&f->later_level);
+    wn_buffer_destroy(f->visibility);
+    wn_buffer_destroy(f->pyramid);
     wn_buffer_destroy(f->instances);
     wn_buffer_destroy(f->meshes);
     wn_buffer_destroy(f->commands);
     wn_buffer_destroy(f->count);
 }
 
-void flat_set_camera(flat *f, const model_camera *camera, uint32_t width, uint32_t height)
+void flat_set_camera(flat *f, const model_camera *camera)
 {
     vec3 eye = {(float)camera->position[0], (float)camera->position[1], (float)camera->position[2]};
     for (int r = 0; r < 3; r++) {
@@ -104,22 +131,52 @@ void flat_set_camera(flat *f, const model_camera *camera, uint32_t width, uint32
         f->push.view[r] = (wn_vec4){axis[0], axis[1], axis[2], -glm_vec3_dot(axis, eye)};
     }
     const float half_y = camera->y_fov / 2;
-    const float half_x = atanf(tanf(half_y) * (float)width / (float)height);
+    const float half_x = atanf(tanf(half_y) * FLAT_WIDTH / FLAT_HEIGHT);
     f->push.sides = (wn_vec4){cosf(half_x), sinf(half_x), cosf(half_y), sinf(half_y)};
     f->push.z_near = camera->z_near;
     f->push.z_far = camera->z_far;
-    f->push.pixel = 2 * tanf(half_y) / (float)height;
+    f->push.pixel = 2 * tanf(half_y) / FLAT_HEIGHT;
 }
 
-bool flat_record(VkCommandBuffer cmd, void *user)
+static void record_phase(VkCommandBuffer cmd, const flat *f, uint32_t phase)
 {
-    const flat *f = user;
-    vkCmdFillBuffer(cmd, wn_buffer_span(f->count).buffer, 0, sizeof(uint32_t), 0);
+    FlatPush push = f->push;
+    const VkDeviceSize counter = phase == FLAT_LATE ? sizeof(uint32_t) : 0;
+    push.count += counter;
+    vkCmdFillBuffer(cmd, wn_buffer_span(f->count).buffer, counter, sizeof(uint32_t), 0);
     memory_barrier(cmd, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT);
-    kernel_dispatch(cmd, &f->cull, &f->push,
-                    (f->push.instance_count + FLAT_WORKGROUP - 1) / FLAT_WORKGROUP);
+    kernel_dispatch(cmd, &f->culls[phase], &push,
+                    (push.instance_count + FLAT_WORKGROUP - 1) / FLAT_WORKGROUP);
     memory_barrier(cmd, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
                    VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT | VK_PIPELINE_STAGE_VERTEX_SHADER_BIT);
+}
+
+bool flat_record_cull(VkCommandBuffer cmd, void *user)
+{
+    record_phase(cmd, user, FLAT_FRUSTUM);
+    return true;
+}
+
+bool flat_record_pyramid(VkCommandBuffer cmd, void *user)
+{
+    const flat *f = user;
+    const VkPipelineStageFlags compute = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
+    memory_barrier(cmd, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, compute);
+    for (FlatPyramidPush push = {f->push.pyramid, 0}; push.level < FLAT_LEVELS; push.level++) {
+        const uint32_t texels =
+            (FLAT_LAST(FLAT_WIDTH, push.level) + 1) * (FLAT_LAST(FLAT_HEIGHT, push.level) + 1);
+        kernel_dispatch(cmd, push.level == 0 ? &f->first_level : &f->later_level, &push,
+                        (texels + FLAT_WORKGROUP - 1) / FLAT_WORKGROUP);
+        memory_barrier(cmd, compute, compute);
+    }
+    return true;
+}
+
+bool flat_record_frame(VkCommandBuffer cmd, void *user)
+{
+    record_phase(cmd, user, FLAT_EARLY);
+    flat_record_pyramid(cmd, user);
+    record_phase(cmd, user, FLAT_LATE);
     return true;
 }
 

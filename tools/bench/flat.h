@@ -10,23 +10,27 @@
 
 typedef struct flat {
     const gpu *gpu;
-    kernel cull;
-    wn_buffer *instances, *meshes, *commands, *count;
+    kernel culls[FLAT_PHASES];
+    kernel first_level, later_level;
+    wn_buffer *instances, *meshes, *commands, *count, *visibility, *pyramid;
     FlatPush push;
 } flat;
 
-/* For a model of one-part meshes under uniform scales. `out` is to be destroyed even after a
- * failure, with the GPU idle. */
-bool flat_create(const gpu *g, const model *m, flat *out);
+/* For a model of one-part meshes under uniform scales, and a depth image of FLAT_WIDTH by
+ * FLAT_HEIGHT. `out` is to be destroyed even after a failure, with the GPU idle. */
+bool flat_create(const gpu *g, const model *m, VkImageView depth, flat *out);
 void flat_destroy(flat *f);
 
 /* A perspective camera. */
-void flat_set_camera(flat *f, const model_camera *camera, uint32_t width, uint32_t height);
+void flat_set_camera(flat *f, const model_camera *camera);
 
-/* A contender's `record`, for a flat. */
-bool flat_record(VkCommandBuffer cmd, void *user);
+/* Contenders' `record`, for a flat: a frustum cull, a pyramid, and early cull, pyramid, late cull.
+ */
+bool flat_record_cull(VkCommandBuffer cmd, void *user);
+bool flat_record_pyramid(VkCommandBuffer cmd, void *user);
+bool flat_record_frame(VkCommandBuffer cmd, void *user);
 
-/* How many instances the last cull kept. Waits for the GPU. */
+/* How many instances the last frustum or early cull kept. Waits for the GPU. */
 bool flat_survivors(const flat *f, uint32_t *out);
 
 #endif

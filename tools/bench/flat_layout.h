@@ -6,6 +6,21 @@
 
 #define FLAT_WORKGROUP 128U
 
+#define FLAT_WIDTH 1920U
+#define FLAT_HEIGHT 1080U
+
+/* The cull's variants. */
+#define FLAT_FRUSTUM 0U
+#define FLAT_EARLY 1U
+#define FLAT_LATE 2U
+#define FLAT_PHASES 3U
+
+/* Level 0 is half the image each way. Each level's rows follow those of the one before. */
+#define FLAT_LEVELS 11U
+#define FLAT_PITCH (FLAT_WIDTH / 2U)
+#define FLAT_FIRST_ROW(level) (2048U - (2048U >> (level)))
+#define FLAT_LAST(size, level) (((size)-1U) >> ((level) + 1U))
+
 WN_STRUCT(FlatInstance)
 {
     WN_VEC3(position);
@@ -55,10 +70,18 @@ WN_STRUCT(FlatPush)
     WN_POINTER(FlatMeshes) meshes;
     WN_POINTER(FlatCommands) commands;
     WN_POINTER(WnWords) count;
+    WN_POINTER(WnWords) visibility;
+    WN_POINTER(WnWords) pyramid;
     float z_near;
     float z_far;
     float pixel; /* Its height at unit distance. */
     wn_uint instance_count;
+};
+
+WN_STRUCT(FlatPyramidPush)
+{
+    WN_POINTER(WnWords) pyramid;
+    wn_uint level;
 };
 
 #endif

@@ -4,6 +4,7 @@
 #include "cli/print.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 #include <winnow/buffer.h>
 
@@ -69,7 +70,9 @@ static bool prepare(track *t)
                                         .queryCount = 2 * samples};
     if (!vulkan_ok(vkCreateQueryPool(handles->device, &pool, NULL, &t->stamps),
                    "vkCreateQueryPool") ||
-        !kernel_create(handles->device, evict_code, sizeof evict_code, sizeof(evict_push),
+        !kernel_create(handles->device,
+                       &(kernel_desc){.code = {evict_code, sizeof evict_code},
+                                      .push_size = sizeof(evict_push)},
                        &t->evict)) {
         return false;
     }
@@ -91,12 +94,18 @@ static bool run_frame(track *t, uint32_t frame)
         const uint32_t sample = i * t->frames + frame;
         vkCmdResetQueryPool(cmd, t->stamps, 2 * sample, 2);
         memory_barrier(cmd, all, all);
-        kernel_dispatch(cmd, &t->evict, &push, EVICTION_WORKGROUPS);
+        contender *c = &t->contenders[i];
+        c->frame = frame;
+        if (!c->warm) {
+            kernel_dispatch(cmd, &t->evict, &push, EVICTION_WORKGROUPS);
+        } else if (!c->record(cmd, c->user)) {
+            return false;
+        }
         memory_barrier(cmd, all, all);
 
         vkCmdWriteTimestamp(cmd, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, t->stamps, 2 * sample);
         const double start = now_us();
-        if (!t->contenders[i].record(cmd, t->contenders[i].user)) {
+        if (!c->record(cmd, c->user)) {
             return false;
         }
         t->samples[sample] = now_us() - start;
@@ -137,6 +146,9 @@ static bool collect(track *t)
             const uint64_t *ticks = t->ticks[first + frame];
             own[frame] =
                 (double)(ticks[1] - ticks[0]) * handles->properties.limits.timestampPeriod / 1e3;
+        }
+        if (t->contenders[i].frame_us) {
+            memcpy(t->contenders[i].frame_us, own, t->frames * sizeof *own);
         }
         t->contenders[i].gpu_us = median(own, t->frames);
     }

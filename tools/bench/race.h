@@ -8,14 +8,17 @@ typedef struct contender {
     /* Records one frame's work. */
     bool (*record)(VkCommandBuffer cmd, void *user);
     void *user;
+    bool warm;        /* Leaves the caches as the contender's own last run did. */
+    double *frame_us; /* Optional: receives the GPU time of each frame. */
+    uint32_t frame;   /* The one being recorded. The warm-up repeats frame 0. */
 
     /* The results: medians over the frames. */
     double gpu_us;
     double cpu_us; /* Spent in `record`. */
 } contender;
 
-/* Warms the GPU up, then runs every contender once a frame, each on a cold cache. Returns with the
- * GPU idle. */
+/* Warms the GPU up, then runs every contender once a frame, by default on a cold cache. Returns
+ * with the GPU idle. */
 bool race(const gpu *g, uint32_t frames, contender *contenders, uint32_t count);
 
 /* Sorts the values. */
