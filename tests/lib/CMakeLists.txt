@@ -38,3 +38,6 @@ if(TARGET winnow::glsl)
   target_link_libraries(glsl_test PRIVATE winnow::glsl)
   target_compile_definitions(glsl_test PRIVATE SHADER_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/shaders")
 endif()
+
+winnow_library_test(flight)
+target_link_libraries(flight_test PRIVATE winnow_import)

@@ -10,27 +10,6 @@ static wn_buffer *gather(const viewer *v, uint32_t batch)
     return survivors;
 }
 
-/* Returns their number. */
-static uint32_t assert_survivors(fixture *f, wn_buffer *survivors, const outputs *culled,
-                                 uint32_t batch)
-{
-    bool *selected = fixture_allocate(f, culled->list_length, sizeof *selected);
-    for (const command *c = culled->commands; c < culled->commands + culled->command_count; c++) {
-        for (uint32_t i = 0; c->batch == batch && i < c->instance_count; i++) {
-            selected[c->first_instance + i] = true;
-        }
-    }
-    const uint32_t *found = words_in(f, survivors);
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < culled->list_length; i++) {
-        if (selected[i]) {
-            assert_int_equal(found[count++], culled->list[i]);
-        }
-    }
-    assert_int_equal(count_in(f, survivors), count);
-    return count;
-}
-
 /* All are gathered before any is read, so they must not share a buffer. Returns the total. */
 static uint32_t assert_every_batch(viewer *v, wn_camera camera)
 {

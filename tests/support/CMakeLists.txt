@@ -4,6 +4,8 @@ add_library(winnow_test_support STATIC
   audit.c camera.c canvas.c check.c dispatch.c fixture.c frustum.c maths.c memory_watch.c outputs.c
   random.c reference.c scatter.c viewer.c world.c)
 winnow_embed_shaders(winnow_test_support probe.vert probe.frag)
+target_sources(winnow_test_support PRIVATE flight.c fog.c maze.c referee.c shapes.c stage.c)
+winnow_embed_shaders(winnow_test_support compare_pixels.comp compare_samples.comp stage.vert)
 winnow_strict_warnings(winnow_test_support)
 target_include_directories(winnow_test_support PUBLIC .. ${WINNOW_GLSL_INCLUDE_DIR})
 target_link_libraries(winnow_test_support PUBLIC

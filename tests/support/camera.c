@@ -49,6 +49,8 @@ wn_camera make_camera(camera_desc desc)
     project(&desc, projection);
 
     wn_camera camera = {.view[15] = 1, .width = desc.width, .height = desc.height};
+    camera.depth_test =
+        desc.reversed_z ? VK_COMPARE_OP_GREATER_OR_EQUAL : VK_COMPARE_OP_LESS_OR_EQUAL;
     for (int column = 0; column < 4; column++) {
         for (int row = 0; row < 3; row++) {
             camera.view[column * 4 + row] = view.rows[row][column];

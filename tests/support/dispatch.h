@@ -3,7 +3,7 @@
 #ifndef WINNOW_TESTS_SUPPORT_DISPATCH_H
 #define WINNOW_TESTS_SUPPORT_DISPATCH_H
 
-#include "support/fixture.h"
+#include "support/outputs.h"
 
 wn_program *own_program(fixture *f, wn_program_desc desc);
 wn_properties *own_block(fixture *f, size_t size);
@@ -14,5 +14,8 @@ wn_buffer *own_append_buffer(fixture *f, uint32_t capacity);
 /* These two wait for the GPU. */
 const uint32_t *words_in(fixture *f, const wn_buffer *buffer);
 uint32_t count_in(fixture *f, wn_buffer *buffer);
+
+/* That they are the entries which the batch's commands select, in order. Returns their number. */
+uint32_t assert_survivors(fixture *f, wn_buffer *survivors, const outputs *culled, uint32_t batch);
 
 #endif

@@ -1,0 +1,4 @@
+#version 460
+
+#define IMAGE sampler2D
+#include "compare.glsl"

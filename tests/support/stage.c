@@ -1,0 +1,190 @@
+#include "support/stage.h"
+
+static const uint32_t vertex_code[] =
+#include "stage.vert.inc"
+    ;
+
+static void destroy_stage(void *object)
+{
+    stage *s = object;
+    for (int i = 0; i < 4; i++) {
+        wn_material_destroy(s->materials[i / 2][i % 2]);
+    }
+    wn_view_destroy(s->lens);
+}
+
+stage *stage_create(fixture *f, geometry shapes)
+{
+    stage *s = fixture_allocate(f, 1, sizeof *s);
+    fixture_defer(f, destroy_stage, s);
+    s->fixture = f;
+    s->world = world_create(f);
+    s->vertex_size = shapes.vertex_size;
+    s->vertices = fixture_buffer(f, WN_BUFFER_VERTEX, shapes.vertices,
+                                 (size_t)shapes.vertex_count * shapes.vertex_size);
+    const wn_buffer *indices =
+        fixture_buffer(f, WN_BUFFER_INDEX, shapes.indices, shapes.index_count * sizeof(uint32_t));
+    s->indices = (wn_index_binding){wn_buffer_span(indices).buffer, 0, VK_INDEX_TYPE_UINT32};
+
+    for (int i = 0; i < 4; i++) {
+        const wn_material_desc desc = {.vertex = WN_SPIRV(vertex_code),
+                                       .depth_clamp = i / 2,
+                                       .cull = i % 2 ? WN_CULL_NONE : WN_CULL_BACK};
+        assert_ok(wn_material_create(f->context, &desc, &s->materials[i / 2][i % 2]));
+    }
+    assert_ok(wn_view_create_camera(f->context, NULL, &s->lens));
+    return s;
+}
+
+static void destroy_target(void *target)
+{
+    wn_target_destroy(target);
+}
+
+wn_target *depth_target(fixture *f, wn_target_desc desc)
+{
+    desc.depth_format = desc.depth_format ? desc.depth_format : VK_FORMAT_D32_SFLOAT;
+    wn_target *target = NULL;
+    assert_ok(wn_target_create(f->context, &desc, &target));
+    fixture_defer(f, destroy_target, target);
+    return target;
+}
+
+shot shot_create(stage *s, wn_view_desc desc, wn_camera camera)
+{
+    const wn_target_desc size = {.width = camera.width, .height = camera.height};
+    return (shot){.stage = s,
+                  .viewer = viewer_create(s->world, &desc),
+                  .target = depth_target(s->fixture, size),
+                  .cameras = {camera}};
+}
+
+wn_depth shot_depth(const shot *s, uint32_t eye)
+{
+    const wn_target_handles *target = wn_target_get_handles(s->target);
+    return (wn_depth){.view = target->depth.view,
+                      .format = target->desc.depth_format,
+                      .samples = target->desc.samples,
+                      .viewport = s->viewports[eye],
+                      .margin = s->margin};
+}
+
+void shots_begin(const shot *shots, uint32_t count)
+{
+    world_update(shots->stage->world);
+    for (const shot *s = shots; s < shots + count; s++) {
+        if (s->stereo) {
+            assert_ok(wn_view_set_stereo_cameras(s->viewer->view, &s->cameras[0], &s->cameras[1]));
+        } else {
+            viewer_aim(s->viewer, s->cameras[0]);
+        }
+    }
+}
+
+static wn_view *const *views_of(const shot *shots, uint32_t count, wn_view **views)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        views[i] = shots[i].viewer->view;
+    }
+    return views;
+}
+
+void shots_cull(const shot *shots, uint32_t count, wn_phase phase)
+{
+    wn_view *views[WN_MAX_VIEWS];
+    VkCommandBuffer cmd = fixture_cmd(shots->stage->fixture);
+    assert_ok(wn_cmd_cull(cmd, views_of(shots, count, views), count, phase));
+}
+
+void shots_build_pyramids(const shot *shots, uint32_t count)
+{
+    wn_depth depths[2 * WN_MAX_VIEWS];
+    wn_depth *next = depths;
+    for (const shot *s = shots; s < shots + count; s++) {
+        for (uint32_t eye = 0; eye < shot_eyes(s); eye++) {
+            *next++ = shot_depth(s, eye);
+        }
+    }
+    wn_view *views[WN_MAX_VIEWS];
+    VkCommandBuffer cmd = fixture_cmd(shots->stage->fixture);
+    assert_ok(wn_cmd_build_pyramids(cmd, views_of(shots, count, views), count, depths));
+}
+
+static void draw_eye(VkCommandBuffer cmd, const shot *s, uint32_t eye, wn_phase phase)
+{
+    const stage *on = s->stage;
+    if (s->viewports[eye].width > 0) {
+        vkCmdSetViewport(cmd, 0, 1, &s->viewports[eye]);
+    }
+    assert_ok(wn_view_set_camera(on->lens, &s->cameras[eye]));
+    const wn_pass_desc desc = {.camera = on->lens, .target = s->target};
+    const wn_vertex_layout layout = {.slots = {{.stride = on->vertex_size}},
+                                     .locations = {{.format = VK_FORMAT_R32G32B32_SFLOAT}}};
+    wn_pass *pass = NULL;
+    assert_ok(wn_begin_pass(cmd, on->fixture->context, &desc, &pass));
+    assert_ok(wn_set_vertex_layout(pass, &layout));
+    assert_ok(wn_set_vertex_buffer(pass, 0, on->vertices, 0, WN_WHOLE_SIZE));
+    wn_material *const *materials = on->materials[s->cameras[eye].depth_clamp];
+    for (uint32_t batch = 0; batch < STAGE_BATCHES; batch++) {
+        assert_ok(wn_set_material(pass, materials[batch != BATCH_SOLID], NULL));
+        assert_ok(wn_cmd_draw_view(pass, s->viewer->view, batch, phase));
+    }
+    assert_ok(wn_end_pass(pass));
+}
+
+void shots_draw(const shot *shots, uint32_t count, wn_phase phase)
+{
+    VkCommandBuffer cmd = fixture_cmd(shots->stage->fixture);
+    for (const shot *s = shots; s < shots + count; s++) {
+        const float farthest = s->cameras->depth_test == VK_COMPARE_OP_LESS_OR_EQUAL ? 1 : 0;
+        const wn_clear clear = {.depth = s->backdrop > 0 ? s->backdrop : farthest};
+        assert_ok(wn_cmd_begin_target(cmd, s->target, phase == WN_PHASE_LATE ? NULL : &clear));
+        for (uint32_t eye = 0; eye < shot_eyes(s) && s->backdrop == 0; eye++) {
+            draw_eye(cmd, s, eye, phase);
+        }
+        assert_ok(wn_cmd_end_target(cmd, s->target));
+    }
+}
+
+void shots_record_first_half(const shot *shots, uint32_t count)
+{
+    shots_begin(shots, count);
+    shots_cull(shots, count, WN_PHASE_EARLY);
+    shots_draw(shots, count, WN_PHASE_EARLY);
+    shots_build_pyramids(shots, count);
+}
+
+void shots_record(const shot *shots, uint32_t count)
+{
+    shots_record_first_half(shots, count);
+    shots_cull(shots, count, WN_PHASE_LATE);
+    shots_draw(shots, count, WN_PHASE_LATE);
+}
+
+void shots_record_plain(const shot *shots, uint32_t count)
+{
+    shots_begin(shots, count);
+    shots_cull(shots, count, WN_PHASE_ALL);
+}
+
+void shots_record_against_depth(const shot *shots, uint32_t count)
+{
+    shots_begin(shots, count);
+    shots_build_pyramids(shots, count);
+    shots_cull(shots, count, WN_PHASE_AGAINST_DEPTH);
+}
+
+outputs shot_frame(const shot *s)
+{
+    shots_record(s, 1);
+    return outputs_read(s->stage->fixture, s->viewer->view);
+}
+
+outputs shot_settle(const shot *s)
+{
+    for (int frame = 0; frame < 2; frame++) {
+        shots_record(s, 1);
+        fixture_submit(s->stage->fixture);
+    }
+    return shot_frame(s);
+}
