@@ -65,6 +65,6 @@ void main()
 {
     vec3 face = face_normal();
     vec3 normal = shading_normal(face);
-    bool may_be_shadowed = receives_shadows != 0 && dot(normal, TO_SUN) > 0.0;
+    bool may_be_shadowed = world_normal.w > 0.5 && dot(normal, TO_SUN) > 0.0;
     colour = shade(normal, may_be_shadowed ? sunshine(face) : 1.0);
 }

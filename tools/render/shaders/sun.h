@@ -2,7 +2,7 @@
 #ifndef WINNOW_RENDER_SUN_H
 #define WINNOW_RENDER_SUN_H
 
-#define TOWARDS_SUN -0.45, 0.66, 0.60
+#define TOWARDS_SUN -0.45, 0.80, 0.25
 
 #define CASCADE_COUNT 4
 

@@ -4,8 +4,7 @@
 #include "winnow/draw.glsl"
 
 layout(location = 0) in vec3 from_eye;
-layout(location = 1) in vec3 world_normal;
-layout(location = 2) flat in uint receives_shadows;
+layout(location = 1) in vec4 world_normal; // w is 1 if it receives shadows.
 
 layout(location = 0) out vec4 colour;
 
@@ -19,8 +18,8 @@ vec3 face_normal()
 // Double-sided materials show their backs, and some models have no normals.
 vec3 shading_normal(vec3 face)
 {
-    bool has_normal = dot(world_normal, world_normal) > 1e-6;
-    return has_normal ? faceforward(normalize(world_normal), -face, world_normal) : face;
+    vec3 given = world_normal.xyz;
+    return dot(given, given) > 1e-6 ? faceforward(normalize(given), -face, given) : face;
 }
 
 // `sunshine` is the share of the sun that is not hidden.

@@ -10,8 +10,7 @@ layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
 
 layout(location = 0) out vec3 from_eye; // The scene's origin is at the eye.
-layout(location = 1) out vec3 world_normal;
-layout(location = 2) flat out uint receives_shadows;
+layout(location = 1) out vec4 world_normal; // w is 1 if it receives shadows.
 invariant gl_Position;
 
 void main()
@@ -21,8 +20,8 @@ void main()
     vec3 placed = wn_position(instance, position);
     gl_Position = wn_clip_position(placed);
     from_eye = placed;
-    receives_shadows = uint(instance.receives_shadows && wn_receives_shadows());
 
     vec3 turned = wn_normal(instance, normal);
-    world_normal = dot(turned, turned) > 0.0 ? normalize(turned) : vec3(0.0);
+    world_normal.xyz = dot(turned, turned) > 0.0 ? normalize(turned) : vec3(0.0);
+    world_normal.w = float(instance.receives_shadows && wn_receives_shadows());
 }
