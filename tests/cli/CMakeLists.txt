@@ -8,7 +8,7 @@ target_compile_definitions(winnow_cli_harness PUBLIC
   WINNOW_CASES="${PROJECT_SOURCE_DIR}/tests/cases")
 target_link_libraries(winnow_cli_harness PUBLIC PkgConfig::cmocka PkgConfig::cli_test_libraries m)
 
-foreach(name bench cases failures models pictures reports)
+foreach(name bench cases failures models pictures reports shadows)
   add_executable(test_cli_${name} test_${name}.c)
   winnow_strict_warnings(test_cli_${name})
   target_link_libraries(test_cli_${name} PRIVATE winnow_cli_harness)
@@ -19,3 +19,6 @@ foreach(name bench cases failures models pictures reports)
     ENVIRONMENT VK_LAYER_SYNCVAL_SHADER_ACCESSES_HEURISTIC=1
     SKIP_RETURN_CODE 77)
 endforeach()
+
+# For the direction of the sun.
+target_include_directories(test_cli_shadows PRIVATE ${PROJECT_SOURCE_DIR}/tools)

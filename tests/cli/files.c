@@ -92,6 +92,21 @@ picture read_png(const char *path)
     return (picture){image.width, image.height, pixels};
 }
 
+double share_differing(const char *a, const char *b)
+{
+    const picture first = read_png(a);
+    const picture second = read_png(b);
+    assert_true(first.width == second.width && first.height == second.height);
+    const size_t count = (size_t)first.width * first.height;
+    size_t differing = 0;
+    for (size_t i = 0; i < count; i++) {
+        differing += memcmp(&first.at[i], &second.at[i], sizeof(rgb)) != 0;
+    }
+    free(first.at);
+    free(second.at);
+    return (double)differing / (double)count;
+}
+
 depth_map read_pfm(const char *path)
 {
     size_t size;

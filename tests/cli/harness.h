@@ -34,14 +34,15 @@ void assert_refused(const run *r, int status, const char *cause);
 
 /* What `winnow render --json` reports. */
 typedef struct counts {
-    json_int_t instances, instances_drawn, triangles, triangles_drawn, commands, dropped;
+    json_int_t instances, instances_drawn, instances_late, triangles, triangles_drawn, commands,
+        dropped;
 } counts;
 
 /* Renders under validation, and requires success. */
 counts render(const char *const *arguments);
 #define RENDER(...) render(ARGUMENTS(__VA_ARGS__))
 
-/* Renders with LOD off at each cull level, leaving LEVEL.pfm and LEVEL.txt, and requires something
+/* Renders with LOD off at each cull level, leaving LEVEL.png, .pfm and .txt, and requires something
  * drawn and the same depth bit for bit. Gives the counts of the last level. */
 counts assert_culling_keeps_depth(const char *const *arguments);
 
@@ -79,12 +80,23 @@ typedef struct depth_map {
 picture read_png(const char *path);
 depth_map read_pfm(const char *path);
 
+/* Of the pixels in two PNGs of one size. */
+double share_differing(const char *a, const char *b);
+
+/* The most that may differ between cull levels: of surfaces at one depth, the last drawn shows. */
+#define TIED_SHARE 0.002
+
 /* ---- Scenes ---- */
+
+#define JSON(...) #__VA_ARGS__
 
 /* A square from -1 to 1 that faces +Z: red, or green if double-sided. */
 typedef struct quad {
     const char *name;
     double position[3];
+    double half_size; /* Default 1. */
+    bool level;       /* Faces +Y instead. */
+    bool ignores_shadows;
     bool double_sided;
     bool turned_away;
     bool mirrored;
@@ -93,5 +105,8 @@ typedef struct quad {
 /* Writes quads.gltf, with three cameras: perspective, infinite perspective and orthographic. They
  * look from the origin down -Z, and at distance 10 all see from -10 to 10 vertically. */
 void write_quads(const quad *quads, size_t count);
+
+/* Rewrites quads.gltf with as many other nodes. */
+void replace_nodes(const char *json);
 
 #endif

@@ -88,10 +88,11 @@ counts render(const char *const *arguments)
     assert_succeeded(&r);
     json_t *report = json_loads(r.out, 0, NULL);
     counts c = {0};
-    assert_int_equal(json_unpack(report, "{sI sI sI sI sI sI}", "instances", &c.instances,
-                                 "instances_drawn", &c.instances_drawn, "triangles", &c.triangles,
-                                 "triangles_drawn", &c.triangles_drawn, "commands", &c.commands,
-                                 "dropped", &c.dropped),
+    assert_int_equal(json_unpack(report, "{sI sI sI sI sI sI sI}", "instances", &c.instances,
+                                 "instances_drawn", &c.instances_drawn, "instances_late",
+                                 &c.instances_late, "triangles", &c.triangles, "triangles_drawn",
+                                 &c.triangles_drawn, "commands", &c.commands, "dropped",
+                                 &c.dropped),
                      0);
     json_decref(report);
     assert_int_equal(c.dropped, 0);
@@ -100,12 +101,15 @@ counts render(const char *const *arguments)
 
 static counts render_at_level(const char *level, const char *const *arguments)
 {
+    char colour[32];
     char depth[32];
     char drawn[32];
+    (void)snprintf(colour, sizeof colour, "%s.png", level);
     (void)snprintf(depth, sizeof depth, "%s.pfm", level);
     (void)snprintf(drawn, sizeof drawn, "%s.txt", level);
-    const argument_list all = joined(arguments, ARGUMENTS("--cull", level, "--lod-error", "0",
-                                                          "--depth", depth, "--drawn", drawn));
+    const argument_list all =
+        joined(arguments, ARGUMENTS("--cull", level, "--lod-error", "0", "-o", colour, "--depth",
+                                    depth, "--drawn", drawn));
     return render(all.at);
 }
 
@@ -122,7 +126,12 @@ counts assert_culling_keeps_depth(const char *const *arguments)
     free(reference.at);
     assert_true(covered > 0);
 
-    const counts culled = render_at_level("frustum", arguments);
+    const counts in_frustum = render_at_level("frustum", arguments);
     assert_true(files_equal("none.pfm", "frustum.pfm"));
-    return culled;
+    assert_int_equal(in_frustum.instances_late, 0);
+
+    const counts unhidden = render_at_level("occlusion", arguments);
+    assert_true(files_equal("none.pfm", "occlusion.pfm"));
+    assert_true(unhidden.instances_drawn <= in_frustum.instances_drawn);
+    return unhidden;
 }

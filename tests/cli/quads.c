@@ -1,6 +1,6 @@
 #include "harness.h"
 
-#define JSON(...) #__VA_ARGS__
+#include <math.h>
 
 /* clang-format off */
 static const char *const without_nodes = JSON({
@@ -25,9 +25,23 @@ static const char *const without_nodes = JSON({
 static json_t *quad_node(const quad *q)
 {
     const double *at = q->position;
-    return json_pack("{ss si s[fff] s[iiii] s[iii]}", "name", q->name, "mesh", q->double_sided,
-                     "translation", at[0], at[1], at[2], "rotation", 0, q->turned_away, 0,
-                     !q->turned_away, "scale", q->mirrored ? -1 : 1, 1, 1);
+    const double size = q->half_size > 0 ? q->half_size : 1;
+    const double pitch = (q->turned_away ? M_PI : 0) - (q->level ? M_PI / 2 : 0);
+    /* clang-format off */
+    return json_pack("{ss si s[fff] s[fiif] s[fff] s{sb}}",
+        "name", q->name,
+        "mesh", q->double_sided,
+        "translation", at[0], at[1], at[2],
+        "rotation", sin(pitch / 2), 0, 0, cos(pitch / 2),
+        "scale", q->mirrored ? -size : size, size, size,
+        "extras", "receiveShadows", !q->ignores_shadows);
+    /* clang-format on */
+}
+
+static void save(json_t *gltf)
+{
+    assert_int_equal(json_dump_file(gltf, "quads.gltf", 0), 0);
+    json_decref(gltf);
 }
 
 void write_quads(const quad *quads, size_t count)
@@ -50,6 +64,12 @@ void write_quads(const quad *quads, size_t count)
     }
     json_object_set_new(gltf, "nodes", nodes);
     json_object_set_new(gltf, "scenes", json_pack("[{so}]", "nodes", roots));
-    assert_int_equal(json_dump_file(gltf, "quads.gltf", 0), 0);
-    json_decref(gltf);
+    save(gltf);
+}
+
+void replace_nodes(const char *json)
+{
+    json_t *gltf = json_load_file("quads.gltf", 0, NULL);
+    assert_int_equal(json_object_set_new(gltf, "nodes", json_loads(json, 0, NULL)), 0);
+    save(gltf);
 }

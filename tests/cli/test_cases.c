@@ -14,6 +14,7 @@ typedef struct expectation {
     char size[16];
     char must_draw[256];
     char outside_frustum[256];
+    char occluded[256];
 } expectation;
 
 static bool lists_node(const char *path, const char *node)
@@ -52,6 +53,10 @@ static void draws_what_is_expected(void **state)
     assert_nodes("none.txt", expected->outside_frustum, true);
     assert_nodes("frustum.txt", expected->must_draw, true);
     assert_nodes("frustum.txt", expected->outside_frustum, false);
+    assert_nodes("frustum.txt", expected->occluded, true);
+    assert_nodes("occlusion.txt", expected->must_draw, true);
+    assert_nodes("occlusion.txt", expected->outside_frustum, false);
+    assert_nodes("occlusion.txt", expected->occluded, false);
 }
 
 int main(void)
@@ -64,8 +69,8 @@ int main(void)
     for (size_t i = 0; i < CASE_COUNT; i++) {
         const char *line = strtok_r(NULL, "\n", &rest);
         expectation *row = &rows[i];
-        assert_true(line && sscanf(line, "%63s %15s %255s %255s", row->file, row->size,
-                                   row->must_draw, row->outside_frustum) == 4);
+        assert_true(line && sscanf(line, "%63s %15s %255s %255s %255s", row->file, row->size,
+                                   row->must_draw, row->outside_frustum, row->occluded) == 5);
         tests[i] = (struct CMUnitTest){row->file, draws_what_is_expected, enter_scratch_folder,
                                        leave_scratch_folder, row};
     }

@@ -44,6 +44,9 @@ static void wrong_usage_exits_with_2(void **state)
         {{"render", "city", "--camera", "-1"}, "--camera must be"},
         {{"render", "city", "--msaa", "3"}, "--msaa must be"},
         {{"render", "city", "--fov", "180"}, "--fov must be"},
+        {{"render", "city", "--fov", "1e-40"}, "--fov must be"},
+        {{"render", "city", "--eye", "1e30,0,0"}, "--eye must be"},
+        {{"render", "city", "--eye", "0,0,0", "--target", "0,-1e30,0"}, "--target must be"},
         {{"render", "city", "--lod-error", "-1"}, "--lod-error must be"},
         {{"render", "city", "--lod-error", "nan"}, "--lod-error must be"},
         {{"render", "city", "--min-pixels", "2px"}, "--min-pixels must be"},
@@ -78,6 +81,48 @@ static void failures_exit_with_1(void **state)
         {{"render", "quads.gltf", "--validate", "--size=8x8", "--drawn", "."}, "Is a directory"},
     };
     assert_all_refused(rows, COUNT_OF(rows), 1);
+}
+
+static void a_bad_camera_fails_only_when_chosen(void **state)
+{
+    (void)state;
+    write_one_quad();
+    /* clang-format off */
+    replace_nodes(JSON([{}, {"camera": 1, "scale": [0, 0, 0]}, {"camera": 2},
+                        {"mesh": 0, "translation": [0, 0, -10]}]));
+    /* clang-format on */
+    static const refusal rows[] = {
+        {{"render", "quads.gltf", "--camera", "0"}, "camera 0 is not placed in the scene"},
+        {{"render", "quads.gltf", "--camera", "1"}, "camera 1 has a transform that is flat"},
+        {{"render", "quads.gltf", "--fov", "40"}, "camera 2 is orthographic"}, /* The default. */
+    };
+    assert_all_refused(rows, COUNT_OF(rows), 1);
+    assert_int_equal(RENDER("quads.gltf", "--size", "40x40", "--camera", "2").instances_drawn, 1);
+}
+
+static void outputs_overwrite_neither_the_input_nor_each_other(void **state)
+{
+    (void)state;
+    write_one_quad();
+    assert_int_equal(mkdir("folder", 0700), 0);
+    assert_int_equal(symlink("quads.gltf", "soft"), 0);
+    assert_int_equal(link("quads.gltf", "hard"), 0);
+    assert_int_equal(symlink("../new", "folder/dangling"), 0);
+    static const refusal rows[] = {
+        {{"render", "quads.gltf", "-o", "quads.gltf"}, "-o quads.gltf is the same file as INPUT"},
+        {{"render", "quads.gltf", "--depth", "soft"}, "same file as INPUT"},
+        {{"render", "quads.gltf", "--drawn", "hard"}, "same file as INPUT"},
+        {{"render", "quads.gltf", "-o", "new", "--depth", "new"},
+         "--depth new is the same file as -o"},
+        {{"render", "quads.gltf", "--depth", "new", "--drawn", "folder/../new"},
+         "same file as --depth"},
+        {{"render", "quads.gltf", "-o", "new", "--drawn", "folder/dangling"}, "same file as -o"},
+    };
+    assert_all_refused(rows, COUNT_OF(rows), 2);
+
+    /* A built-in scene is no file, and a name is only the same within one folder. */
+    RENDER("cloud:1", "--size", "8x8", "-o", "cloud:1", "--depth", "folder/cloud:1");
+    assert_false(files_equal("cloud:1", "folder/cloud:1"));
 }
 
 static run render_with(const char *variable, const char *value)
@@ -134,7 +179,7 @@ static void replacing_a_file_keeps_its_mode_and_links(void **state)
     write_file("nodes", "old", 3);
     assert_int_equal(chmod("nodes", 0640), 0);
     assert_int_equal(symlink("nodes", "link"), 0);
-    RENDER("quads.gltf", "--size", "8x8", "--drawn", "link");
+    RENDER("quads.gltf", "--size", "40x40", "--drawn", "link");
 
     assert_file_holds("nodes", "quad\n");
     struct stat info;
@@ -147,6 +192,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(wrong_usage_exits_with_2),
         SCRATCH_TEST(failures_exit_with_1),
+        SCRATCH_TEST(a_bad_camera_fails_only_when_chosen),
+        SCRATCH_TEST(outputs_overwrite_neither_the_input_nor_each_other),
         SCRATCH_TEST(a_missing_driver_or_layer_is_named),
         SCRATCH_TEST(a_validation_message_fails_the_command),
         SCRATCH_TEST(a_full_disk_leaves_the_old_file_whole),

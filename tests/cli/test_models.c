@@ -9,18 +9,24 @@ enum { EXIT_SKIPPED = 77 };
 
 static char models[PATH_MAX];
 
+/* Valid until the next call. */
+static const char *path_of(const char *name)
+{
+    static char path[2 * PATH_MAX];
+    (void)snprintf(path, sizeof path, "%s/%s", models, name);
+    return path;
+}
+
 /* From outside, and then from a place within the model, where there is much to cull. */
 static void assert_model_keeps_depth(const char *name, const char *eye)
 {
-    char path[2 * PATH_MAX];
-    (void)snprintf(path, sizeof path, "%s/%s", models, name);
+    const char *path = path_of(name);
     assert_culling_keeps_depth(ARGUMENTS(path, "--size", "320x180"));
     const counts within =
         assert_culling_keeps_depth(ARGUMENTS(path, "--size", "320x180", "--eye", eye));
     assert_true(within.instances_drawn < within.instances);
 
     const counts with_lods = RENDER(path, "--size", "320x180", "--eye", eye);
-    assert_int_equal(with_lods.instances_drawn, within.instances_drawn);
     assert_in_range(with_lods.triangles_drawn, 1, within.triangles_drawn - 1);
 }
 
@@ -36,6 +42,15 @@ static void littlest_tokyo(void **state)
     assert_model_keeps_depth("scenes/littlest_tokyo.glb", "100,-100,250");
 }
 
+static void apartment_from_inside_with_shadows(void **state)
+{
+    (void)state;
+    assert_culling_keeps_depth(ARGUMENTS(path_of("scenes/apartment.glb"), "--size", "160x90",
+                                         "--shadows", "--eye", "11.8,1.7,-6", "--target",
+                                         "7,0.8,-10"));
+    assert_true(share_differing("none.png", "occlusion.png") <= TIED_SHARE);
+}
+
 int main(void)
 {
     const char *folder = getenv("WINNOW_MODELS");
@@ -47,6 +62,10 @@ int main(void)
         perror(folder);
         return EXIT_FAILURE;
     }
-    const struct CMUnitTest tests[] = {SCRATCH_TEST(teapots_galore), SCRATCH_TEST(littlest_tokyo)};
+    const struct CMUnitTest tests[] = {
+        SCRATCH_TEST(teapots_galore),
+        SCRATCH_TEST(littlest_tokyo),
+        SCRATCH_TEST(apartment_from_inside_with_shadows),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -130,17 +130,16 @@ static void msaa_blends_edges_and_keeps_sample_zero(void **state)
     (void)state;
     /* From x = 18.5 to 22.5 pixels. Sample 0 of four lies 0.375 across its pixel. */
     write_quads(&(quad){.name = "quad", .position = {0.25, 0, -10}}, 1);
-    assert_culling_keeps_depth(
-        ARGUMENTS("quads.gltf", "--size", "40x40", "--msaa", "4", "-o", "out.png"));
+    assert_culling_keeps_depth(ARGUMENTS("quads.gltf", "--size", "40x40", "--msaa", "4"));
 
-    const picture p = read_png("out.png");
+    const picture p = read_png("occlusion.png");
     const rgb *row = &p.at[(size_t)20 * 40];
     assert_int_equal(hue_at(&p, 17, 20), SKY);
     assert_int_equal(hue_at(&p, 19, 20), RED);
     assert_in_range(row[18].b, row[19].b + 10, row[17].b - 10);
     free(p.at);
 
-    const depth_map map = read_pfm("frustum.pfm");
+    const depth_map map = read_pfm("occlusion.pfm");
     assert_distance(&map, 18, 20, 0);
     assert_distance(&map, 22, 20, 10);
     free(map.at);

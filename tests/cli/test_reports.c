@@ -54,7 +54,8 @@ static void render_counts_the_last_frame(void **state)
         const char *cull, *lod_error;
         json_int_t drawn, commands;
         const char *nodes;
-    } rows[] = {{"frustum", "1", 3, 2, "near\nfar\ntwo lines\n"},
+    } rows[] = {{"occlusion", "1", 2, 2, "near\ntwo lines\n"},
+                {"frustum", "1", 3, 2, "near\nfar\ntwo lines\n"},
                 {"none", "1", 4, 2, "near\nfar\nbehind\ntwo lines\n"},
                 {"none", "0", 4, 4, "near\nfar\nbehind\ntwo lines\n"}};
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
@@ -73,21 +74,44 @@ static void distance_and_size_drop_the_far_quad(void **state)
 {
     (void)state;
     write_row_of_quads();
-    RENDER("quads.gltf", "--size", "40x40", "--draw-distance", "50", "--drawn", "by-distance");
+    RENDER("quads.gltf", "--size", "40x40", "--cull", "frustum", "--draw-distance", "50", "--drawn",
+           "by-distance");
     assert_file_holds("by-distance", "near\ntwo lines\n");
-    RENDER("quads.gltf", "--size", "40x40", "--min-pixels", "2", "--drawn", "by-size");
+    RENDER("quads.gltf", "--size", "40x40", "--cull", "frustum", "--min-pixels", "2", "--drawn",
+           "by-size");
     assert_file_holds("by-size", "near\ntwo lines\n");
 }
 
 static void more_lod_error_draws_fewer_triangles(void **state)
 {
     (void)state;
-    const counts finest = RENDER("statues:40", "--size", "160x90", "--lod-error", "0");
-    const counts fine = RENDER("statues:40", "--size", "160x90", "--lod-error", "0.1");
-    const counts coarse = RENDER("statues:40", "--size", "160x90", "--lod-error", "4");
+#define STATUES "statues:40", "--size", "160x90", "--cull", "frustum"
+    const counts finest = RENDER(STATUES, "--lod-error", "0");
+    const counts fine = RENDER(STATUES, "--lod-error", "0.1");
+    const counts coarse = RENDER(STATUES, "--lod-error", "4");
     assert_true(fine.triangles_drawn < finest.triangles_drawn);
     assert_true(coarse.triangles_drawn < fine.triangles_drawn);
     assert_int_equal(coarse.instances_drawn, finest.instances_drawn);
+}
+
+static void a_small_instance_comes_late_until_it_has_been_seen(void **state)
+{
+    (void)state;
+    write_quads(&(quad){.name = "small", .position = {0, 0, -40}}, 1);
+    assert_int_equal(RENDER("quads.gltf", "--size", "200x200").instances_late, 1);
+    const counts seen = RENDER("quads.gltf", "--size", "200x200", "--frames", "2");
+    assert_int_equal(seen.instances_drawn, 1);
+    assert_int_equal(seen.instances_late, 0);
+}
+
+static void what_has_no_name_is_listed_by_number(void **state)
+{
+    (void)state;
+    write_quads(&(quad){.name = "", .position = {0, 0, -5}}, 1);
+    RENDER("quads.gltf", "--size", "8x8", "--drawn", "nodes");
+    assert_file_holds("nodes", "node 3\n");
+    RENDER("cloud:3", "--size", "8x8", "--cull", "none", "--drawn", "instances");
+    assert_file_holds("instances", "instance 0\ninstance 1\ninstance 2\n");
 }
 
 static void a_view_of_nothing_draws_nothing(void **state)
@@ -104,8 +128,10 @@ static void the_summary_says_what_was_culled(void **state)
 {
     (void)state;
     write_row_of_quads();
-    const run r = WINNOW("render", "quads.gltf", "--size", "8x8", "--validate", "--device", "0");
-    assert_prints(&r, "instances                4               3     25.0%");
+    const run r = WINNOW("render", "quads.gltf", "--size", "40x40", "--validate", "--device", "0");
+    assert_prints(&r, "instances                4               2     50.0%");
+    assert_prints(&r, "--cull occlusion");
+    assert_prints(&r, "0 came late");
 }
 
 static void help_lists_commands_and_options(void **state)
@@ -125,6 +151,8 @@ int main(void)
         SCRATCH_TEST(render_counts_the_last_frame),
         SCRATCH_TEST(distance_and_size_drop_the_far_quad),
         SCRATCH_TEST(more_lod_error_draws_fewer_triangles),
+        SCRATCH_TEST(a_small_instance_comes_late_until_it_has_been_seen),
+        SCRATCH_TEST(what_has_no_name_is_listed_by_number),
         SCRATCH_TEST(a_view_of_nothing_draws_nothing),
         SCRATCH_TEST(the_summary_says_what_was_culled),
         SCRATCH_TEST(help_lists_commands_and_options),

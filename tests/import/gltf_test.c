@@ -193,7 +193,7 @@ static void gpu_instances_are_placed_within_their_node(void **state)
     model_free(&m);
 }
 
-static void placed_cameras_come_in_the_files_order(void **state)
+static void cameras_keep_the_files_indices(void **state)
 {
     document *d = *state;
     set(d, "cameras",
@@ -206,17 +206,39 @@ static void placed_cameras_come_in_the_files_order(void **state)
         " {'camera': 0, 'translation': [1000000000.25, 0, 0], 'rotation': [0, 1, 0, 1],"
         "  'scale': [2, 3, 4]}, {'camera': 1}]");
     model m = load(save_gltf(d));
-    assert_int_equal(m.camera_count, 2);
+    assert_int_equal(m.camera_count, 3);
+    assert_string_equal(m.cameras[1].fault, "is not placed in the scene");
     model_camera first = m.cameras[0];
-    model_camera second = m.cameras[1];
+    model_camera third = m.cameras[2];
+    assert_true(!first.fault && !third.fault);
     assert_true(!first.orthographic && first.y_fov == 1 && first.z_near == 0.5F);
     assert_true(isinf(first.z_far));
     assert_near(first.position[0], 1000000000.25, 0);
     assert_floats(first.axes[0], (float[]){0, 0, -1}, 3);
     assert_floats(first.axes[1], (float[]){0, 1, 0}, 3);
     assert_floats(first.axes[2], (float[]){1, 0, 0}, 3);
-    assert_true(second.orthographic && second.half_height == 3 && second.z_far == 9);
+    assert_true(third.orthographic && third.half_height == 3 && third.z_far == 9);
     model_free(&m);
+}
+
+static void a_bad_lens_spoils_only_its_camera(void **state)
+{
+    static const struct {
+        const char *path, *value, *fault;
+    } rows[] = {{"cameras/0/perspective/zfar", "0", "needs a zfar beyond its znear"},
+                {"cameras/0/perspective/znear", "'close'", "needs a znear above 0"},
+                {"cameras/0/perspective/yfov", NULL, "needs a yfov between 0 and pi"},
+                {"cameras/0/type", "'orthographic'", "needs a ymag other than 0"},
+                {"cameras/0/type", NULL, "is neither perspective nor orthographic"}};
+    document *d = *state;
+    set(d, "nodes/0/camera", "0");
+    for (size_t i = 0; i < LENGTH(rows); i++) {
+        set(d, "cameras", "[{'type': 'perspective', 'perspective': {'yfov': 1, 'znear': 1}}]");
+        set(d, rows[i].path, rows[i].value);
+        model m = load(save_gltf(d));
+        assert_string_equal(m.cameras[0].fault, rows[i].fault);
+        model_free(&m);
+    }
 }
 
 int main(void)
@@ -231,7 +253,8 @@ int main(void)
         DOCUMENT_TEST(the_default_scene_is_composed_in_double),
         DOCUMENT_TEST(a_hierarchy_may_be_of_any_depth),
         DOCUMENT_TEST(gpu_instances_are_placed_within_their_node),
-        DOCUMENT_TEST(placed_cameras_come_in_the_files_order),
+        DOCUMENT_TEST(cameras_keep_the_files_indices),
+        DOCUMENT_TEST(a_bad_lens_spoils_only_its_camera),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -69,9 +69,19 @@ static void what_is_no_model_is_refused(void **state)
     assert_refused("missing.glb", "missing.glb: No such file");
     assert_refused("teapot.obj", "not a .gltf or .glb file");
     write_file("empty.glb", "", 0);
-    assert_refused("empty.glb", "invalid JSON");
+    assert_refused("empty.glb", "the file is empty");
     write_file("list.gltf", "[]", 2);
     assert_refused("list.gltf", "not glTF");
+}
+
+static void a_git_lfs_pointer_is_named(void **state)
+{
+    static const char pointer[] =
+        "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 60\n";
+    write_file("pointer.glb", pointer, strlen(pointer));
+    assert_refused("pointer.glb", "Git LFS pointer");
+    set(*state, "buffers/0/uri", "'pointer.glb'");
+    assert_refused(save_gltf(*state), "buffers[0]: cannot read \"pointer.glb\": it is a Git LFS");
 }
 
 static void numbers_must_be_finite(void **state)
@@ -133,7 +143,7 @@ static void a_damaged_glb_is_read_safely(void **state)
 
     for (size_t at = 0; at < size; at++) {
         write_file("damaged.glb", glb, at);
-        assert_refused("damaged.glb", at < 4 ? "invalid JSON" : "truncated");
+        assert_refused("damaged.glb", at == 0 ? "empty" : at < 4 ? "invalid JSON" : "truncated");
         glb[at] ^= 0x44;
         write_file("damaged.glb", glb, size);
         assert_sound_or_refused("damaged.glb");
@@ -195,6 +205,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         DOCUMENT_TEST(each_fault_is_named),
         DOCUMENT_TEST(what_is_no_model_is_refused),
+        DOCUMENT_TEST(a_git_lfs_pointer_is_named),
         DOCUMENT_TEST(numbers_must_be_finite),
         DOCUMENT_TEST(totals_past_the_limits_are_refused_unread),
         DOCUMENT_TEST(a_damaged_glb_is_read_safely),

@@ -80,21 +80,23 @@ void gltf_read_cameras(gltf *g, const gltf_node *nodes)
     model *m = g->out.model;
     uint32_t count = gltf_count(g, "cameras");
     m->cameras = builder_allocate(&g->out, count, sizeof *m->cameras);
-    const affine **poses = builder_allocate(&g->out, count, sizeof *poses); /* The first node's. */
+    gltf_item *first_placed_by = builder_allocate(&g->out, count, sizeof *first_placed_by);
 
     for (uint32_t n = 0; n < m->node_count && gltf_ok(g); n++) {
-        gltf_item camera = gltf_follow(g, gltf_element(g, "nodes", n), "camera", "cameras");
-        if (camera.json && nodes[n].in_scene && !poses[camera.index]) {
-            poses[camera.index] = &nodes[n].world;
+        gltf_item node = gltf_element(g, "nodes", n);
+        gltf_item camera = gltf_follow(g, node, "camera", "cameras");
+        if (camera.json && nodes[n].in_scene && !first_placed_by[camera.index].json) {
+            first_placed_by[camera.index] = node;
         }
     }
     for (; m->camera_count < count && gltf_ok(g); m->camera_count++) {
         model_camera *camera = &m->cameras[m->camera_count];
-        const affine *pose = poses[m->camera_count];
-        camera->fault = pose ? read_pose(pose, camera) : "is not placed in the scene";
+        gltf_item node = first_placed_by[m->camera_count];
+        camera->fault =
+            node.json ? read_pose(&nodes[node.index].world, camera) : "is not placed in the scene";
         if (!camera->fault) {
             camera->fault = read_lens(gltf_element(g, "cameras", m->camera_count).json, camera);
         }
     }
-    free(poses);
+    free(first_placed_by);
 }
