@@ -19,6 +19,7 @@ shared uint branch_ranks[WN_MAX_TRUNKS * WN_FANOUT / 32];
 shared uint owned_branches[MOST_OWNED_BRANCHES];
 shared uint visible_leaves[THREADS]; // With INSIDE.
 shared uint history[2 * THREADS];    // A bit for each slot of those leaves.
+shared bool draws_any;
 
 uint find_visible_branches(uint candidates)
 {
@@ -103,6 +104,9 @@ void cull_slots(uint count, WnItems items, uint first_item)
         if (drawn) {
             tally(item.key, push.pass);
         }
+        if (drawn && LATE) {
+            draws_any = true;
+        }
         if (PHASED) {
             uint changed = ballot_word(visible != remembered, i);
             if (LANE % 32 == 0 && changed != 0) {
@@ -172,6 +176,11 @@ void main()
     WnItems items = sort.front;
     load_view();
     begin_tally();
+    if (LATE && THREAD == 0) {
+        draws_any = false;
+    }
     WnRun run = cull_leaves(find_own_leaves(), items);
+    // The late phase seldom adds much, so it spares the sort its runs of nothing but gaps.
+    run.end = !LATE || draws_any ? run.end : run.first;
     end_tally(sort, push.pass, run);
 }

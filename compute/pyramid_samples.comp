@@ -1,5 +1,5 @@
 #version 460
-// The first levels of a depth pyramid, from a multisampled image. A pixel is its farthest sample.
+// Builds a depth pyramid from a multisampled image. A pixel is its farthest sample.
 
 #include "internal/reduce.glsl"
 
@@ -15,7 +15,12 @@ float fetch(uvec2 texel)
     return least;
 }
 
+vec4 read_depth(uvec2 first, uvec2 last)
+{
+    return vec4(fetch(first), fetch(uvec2(last.x, first.y)), fetch(uvec2(first.x, last.y)), fetch(last));
+}
+
 void main()
 {
-    reduce(true);
+    reduce();
 }

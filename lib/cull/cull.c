@@ -147,7 +147,8 @@ static void record_walk(VkCommandBuffer cmd, const cull *c, WnSortPass pass)
                              .leaves = nodes[0].address,
                              .branches = nodes[1].address,
                              .trunks = nodes[2].address,
-                             .trunk_count = wn_node_count(c->scene->slot_count, 2)};
+                             .trunk_count = wn_node_count(c->scene->slot_count, 2),
+                             .mesh_count = c->scene->mesh_count};
     if (c->view_count > 1) {
         wn_cmd_kernel(cmd, c->context, wn_specialised(WN_KERNEL_CENSUS, c->variant), &push,
                       sizeof push, c->view_count, 1);
@@ -200,13 +201,15 @@ static void record(VkCommandBuffer cmd, const cull *c)
 
     stamp(cmd, c, WN_STAMP_START);
     record_walk(cmd, c, pass);
-    if (c->single_pass && c->view_count == 1) {
+    if (c->single_pass && c->view_count == 1 && c->phase != WN_PHASE_LATE) {
         rehearse_grouping(cmd, c->context, pass);
     }
     wn_cmd_barrier(cmd, c->context, WN_BARRIER_ACQUIRE);
     stamp(cmd, c, WN_STAMP_CULLED);
     record_grouping(cmd, c, pass, range_groups);
-    wn_cmd_barrier(cmd, c->context, WN_BARRIER_RELEASE);
+    /* Reaching the host costs more, and the late phase does it for both. */
+    const bool late_follows = c->phase == WN_PHASE_EARLY && c->views[0]->desc.occlusion;
+    wn_cmd_barrier(cmd, c->context, late_follows ? WN_BARRIER_RELEASE_TO_GPU : WN_BARRIER_RELEASE);
     stamp(cmd, c, WN_STAMP_END);
 }
 

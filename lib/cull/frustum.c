@@ -175,9 +175,8 @@ static wn_result check_camera(const wn_host *host, const wn_camera *camera)
 }
 
 /* All that goes by distance from the eye. */
-static wn_result judge_from(const wn_host *host, const wn_camera *camera, wn_sight *sight)
+static wn_result judge_from(const wn_host *host, const wn_camera *camera, WnCriteria *out)
 {
-    WnCriteria *out = &sight->criteria;
     WN_TRY(check_camera(host, camera));
     row clip[4];
     clip_rows(camera, clip);
@@ -191,7 +190,7 @@ static wn_result judge_from(const wn_host *host, const wn_camera *camera, wn_sig
     out->draw_distance = camera->draw_distance > 0 ? camera->draw_distance : FLT_MAX;
     out->lod_scale = (float)fmin(tolerated / pixels, FLT_MAX);
     out->size_scale = (float)fmin(camera->min_pixels / (2 * pixels), FLT_MAX);
-    sight->early_size_scale = fmaxf(out->size_scale, (float)fmin(LEAST_OCCLUDER / pixels, FLT_MAX));
+    out->occluder_scale = (float)fmin(LEAST_OCCLUDER / pixels, FLT_MAX);
     out->seed_scale = (float)fmin(SEED_SIZE * camera->height / pixels, FLT_MAX);
     return WN_OK;
 }
@@ -207,7 +206,7 @@ wn_result wn_sight_of(const wn_view *view, const wn_camera *const *eyes, uint32_
     /* Backwards, so that the first eye's criteria are the ones left. */
     for (uint32_t eye = eye_count; eye-- > 0;) {
         const wn_camera *camera = eyes[eye];
-        WN_TRY(judge_from(host, camera, &sight));
+        WN_TRY(judge_from(host, camera, &sight.criteria));
         WN_REQUIRE(
             host,
             wn_nearness_sign(camera->depth_test) != 0 ||
@@ -221,7 +220,7 @@ wn_result wn_sight_of(const wn_view *view, const wn_camera *const *eyes, uint32_
     }
     sight.criteria.layers = ~eyes[0]->hidden_layers;
     if (eyes[0]->lod_camera) {
-        WN_TRY(judge_from(host, eyes[0]->lod_camera, &sight));
+        WN_TRY(judge_from(host, eyes[0]->lod_camera, &sight.criteria));
     }
     *out = sight;
     return WN_OK;
@@ -245,6 +244,7 @@ void wn_project_to_pyramid(const wn_camera *camera, const VkViewport *viewport, 
     const row z = mix(&clip[Z], sign * ((double)viewport->maxDepth - viewport->minDepth), &clip[W],
                       sign * viewport->minDepth);
     const row w = clip[W];
+    out->farthest = sign > 0 ? viewport->minDepth : -viewport->maxDepth;
     for (int c = 0; c < 4; c++) {
         out->to_screen[c] = to_vec4(x.value[c], y.value[c], z.value[c], w.value[c]);
     }

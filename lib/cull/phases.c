@@ -119,7 +119,7 @@ void wn_enter_phase(wn_view *view, wn_phase phase, WnCull *job)
         job->criteria.seed_scale = 0;
         job->criteria.mesh_flags = WN_MESH_OCCLUDES;
     } else if (phase == WN_PHASE_EARLY) {
-        job->criteria.size_scale = view->sight.early_size_scale;
+        job->criteria.size_scale = fmaxf(job->criteria.size_scale, job->criteria.occluder_scale);
     }
 
     history->usable = phase != WN_PHASE_EARLY;

@@ -11,7 +11,7 @@ typedef struct build {
     wn_buffer *larger; /* If the pyramid's own is too small. */
     WnPyramid test;
     WnPyramidPush push;
-    wn_kernel first_kernel;
+    wn_kernel kernel;
     VkDescriptorSet image;
 } build;
 
@@ -72,7 +72,7 @@ static void describe(const wn_context *context, const wn_camera *camera, const w
 
     const bool multisampled = depth->samples > 1;
     const float snapping = ldexpf(1, -(int)context->properties.limits.subPixelPrecisionBits);
-    b->first_kernel = multisampled ? WN_KERNEL_PYRAMID_SAMPLES : WN_KERNEL_PYRAMID_BASE;
+    b->kernel = multisampled ? WN_KERNEL_PYRAMID_SAMPLES : WN_KERNEL_PYRAMID;
     b->test = (WnPyramid){.last_x = (float)push->last_x,
                           .last_y = (float)push->last_y,
                           .spread = snapping + (multisampled ? 0.5F : 0),
@@ -153,12 +153,10 @@ static void record(VkCommandBuffer cmd, const wn_context *context, build *builds
             if (level >= b->test.top_level) {
                 continue;
             }
-            if (level == 0) {
-                wn_cmd_bind_textures(cmd, context, VK_PIPELINE_BIND_POINT_COMPUTE, b->image);
-            }
+            wn_cmd_bind_textures(cmd, context, VK_PIPELINE_BIND_POINT_COMPUTE, b->image);
             b->push.level = level;
-            wn_cmd_kernel(cmd, context, level == 0 ? b->first_kernel : WN_KERNEL_PYRAMID_UPPER,
-                          &b->push, sizeof b->push, (b->push.last_x >> level) / WN_PYRAMID_TILE + 1,
+            wn_cmd_kernel(cmd, context, b->kernel, &b->push, sizeof b->push,
+                          (b->push.last_x >> level) / WN_PYRAMID_TILE + 1,
                           (b->push.last_y >> level) / WN_PYRAMID_TILE + 1);
         }
         wn_cmd_barrier(cmd, context, WN_BARRIER_INTERNAL);

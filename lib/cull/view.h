@@ -69,7 +69,6 @@ typedef struct wn_walk_memory {
 typedef struct wn_sight {
     WnCriteria criteria;
     WnFrustum frusta[WN_EYES];
-    float early_size_scale; /* For the early phase, in place of the criteria's. */
 } wn_sight;
 
 /* The cull that last tested against a pyramid, whose findings the next early phase starts from. */

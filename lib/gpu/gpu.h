@@ -115,6 +115,7 @@ typedef enum wn_barrier {
     WN_BARRIER_ACQUIRE,          /* From anything before, to Winnow's passes and copies. */
     WN_BARRIER_ACQUIRE_INDIRECT, /* Likewise, and to the arguments of a dispatch. */
     WN_BARRIER_INTERNAL,         /* Between Winnow's passes and copies. */
+    WN_BARRIER_RELEASE_TO_GPU,   /* From those, to any later command. */
     WN_BARRIER_RELEASE,          /* From those, to anything after, the host included. */
 } wn_barrier;
 

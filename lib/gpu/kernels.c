@@ -52,14 +52,11 @@ static const uint32_t draw_arguments[] =
 static const uint32_t draw_indices[] =
 #include "draw_indices.comp.inc"
 ;
-static const uint32_t pyramid_base[] =
-#include "pyramid_base.comp.inc"
+static const uint32_t pyramid[] =
+#include "pyramid.comp.inc"
 ;
 static const uint32_t pyramid_samples[] =
 #include "pyramid_samples.comp.inc"
-;
-static const uint32_t pyramid_upper[] =
-#include "pyramid_upper.comp.inc"
 ;
 /* clang-format on */
 
@@ -83,9 +80,8 @@ static const struct {
     [WN_KERNEL_COMMANDS] = {commands, sizeof commands},
     [WN_KERNEL_DRAW_ARGUMENTS] = {draw_arguments, sizeof draw_arguments},
     [WN_KERNEL_DRAW_INDICES] = {draw_indices, sizeof draw_indices},
-    [WN_KERNEL_PYRAMID_BASE] = {pyramid_base, sizeof pyramid_base},
+    [WN_KERNEL_PYRAMID] = {pyramid, sizeof pyramid},
     [WN_KERNEL_PYRAMID_SAMPLES] = {pyramid_samples, sizeof pyramid_samples},
-    [WN_KERNEL_PYRAMID_UPPER] = {pyramid_upper, sizeof pyramid_upper},
 };
 
 struct wn_kernels {

@@ -2,6 +2,7 @@
 #include "scene/scene.h"
 
 #include <math.h>
+#include <string.h>
 
 static float rounded_up(double value)
 {
@@ -48,17 +49,23 @@ static wn_result check_part(const wn_host *host, const wn_part *part, uint32_t l
 #undef REQUIRE
 }
 
+static bool is_box(const wn_box *box)
+{
+    bool valid = true;
+    for (int axis = 0; axis < 3; axis++) {
+        valid &= -WN_MAX_COORDINATE <= box->min[axis] && box->min[axis] <= box->max[axis] &&
+                 box->max[axis] <= WN_MAX_COORDINATE;
+    }
+    return valid;
+}
+
 static wn_result check_mesh(const wn_scene *scene, const wn_mesh_desc *desc, uint32_t *part_count)
 {
     const wn_host *host = &scene->context->host;
     WN_CHECK(host, scene->mesh_count < WN_MAX_MESHES, WN_ERROR_LIMIT,
              "the scene must not have more than WN_MAX_MESHES meshes");
-    for (int axis = 0; axis < 3; axis++) {
-        const float low = desc->bounds.min[axis];
-        const float high = desc->bounds.max[axis];
-        WN_REQUIRE(host, -WN_MAX_COORDINATE <= low && low <= high && high <= WN_MAX_COORDINATE,
-                   "desc->bounds must have min <= max, finite and within WN_MAX_COORDINATE");
-    }
+    WN_REQUIRE(host, is_box(&desc->bounds),
+               "desc->bounds must have min <= max, finite and within WN_MAX_COORDINATE");
     WN_REQUIRE(host, desc->radius >= 0 && isfinite(desc->radius),
                "desc->radius must be finite and not negative");
     WN_REQUIRE(host, desc->lod_count >= 1 && desc->lod_count <= WN_MAX_LODS,
@@ -70,6 +77,9 @@ static wn_result check_mesh(const wn_scene *scene, const wn_mesh_desc *desc, uin
         const wn_lod *lod = &desc->lods[l];
         WN_REQUIRE(host, isfinite(lod->error) && lod->error >= (l > 0 ? lod[-1].error : 0),
                    "desc->lods[%u].error must be finite, and no less than 0 or the one before", l);
+        WN_REQUIRE(
+            host, is_box(&lod->bounds),
+            "desc->lods[%u].bounds must have min <= max, finite and within WN_MAX_COORDINATE", l);
         WN_REQUIRE(host, lod->parts || lod->part_count == 0,
                    "desc->lods[%u].parts must not be null", l);
         WN_CHECK(host, lod->part_count <= WN_MAX_PARTS - *part_count, WN_ERROR_LIMIT,
@@ -83,14 +93,14 @@ static wn_result check_mesh(const wn_scene *scene, const wn_mesh_desc *desc, uin
 }
 
 /* Widened by however far rounding moves the centre. */
-static WnMeshBounds bounds_of(const wn_mesh_desc *desc)
+static WnMeshBounds bounds_of(const wn_box *box, float given_radius)
 {
     WnMeshBounds bounds = {0};
     double diagonal_squared = 0;
     double drift = 0;
     for (int axis = 0; axis < 3; axis++) {
-        const double half = ((double)desc->bounds.max[axis] - desc->bounds.min[axis]) / 2;
-        const double centre = desc->bounds.min[axis] + half;
+        const double half = ((double)box->max[axis] - box->min[axis]) / 2;
+        const double centre = box->min[axis] + half;
         bounds.centre[axis] = (float)centre;
         const double error = fabs(bounds.centre[axis] - centre);
         bounds.extent[axis] = rounded_up(half + error);
@@ -98,9 +108,19 @@ static WnMeshBounds bounds_of(const wn_mesh_desc *desc)
         drift += error;
     }
     const double around_box = sqrt(diagonal_squared);
-    const double radius = desc->radius > 0 ? fmin(desc->radius, around_box) : around_box;
+    const double radius = given_radius > 0 ? fmin(given_radius, around_box) : around_box;
     bounds.radius = rounded_up(radius + drift);
     return bounds;
+}
+
+static WnMeshBounds lod_bounds_of(const wn_mesh_desc *desc, uint32_t lod)
+{
+    const wn_box *own = &desc->lods[lod].bounds;
+    bool given = false;
+    for (int axis = 0; axis < 3; axis++) {
+        given |= own->min[axis] != 0 || own->max[axis] != 0;
+    }
+    return bounds_of(given ? own : &desc->bounds, 0);
 }
 
 wn_result wn_scene_add_mesh(wn_scene *scene, const wn_mesh_desc *desc, wn_mesh_id *out)
@@ -116,7 +136,7 @@ wn_result wn_scene_add_mesh(wn_scene *scene, const wn_mesh_desc *desc, wn_mesh_i
     WN_TRY(WN_RESERVE(host, scene->parts, scene->part_capacity, part_count));
 
     wn_mesh *mesh = &scene->meshes[scene->mesh_count++];
-    *mesh = (wn_mesh){.bounds = bounds_of(desc),
+    *mesh = (wn_mesh){.bounds = bounds_of(&desc->bounds, desc->radius),
                       .first_part = {scene->part_count},
                       .lod_count = desc->lod_count,
                       .facings = 1U << WN_FACING_NORMAL};
@@ -129,6 +149,7 @@ wn_result wn_scene_add_mesh(wn_scene *scene, const wn_mesh_desc *desc, wn_mesh_i
             mesh->occludes |= !desc->lods[l].parts[p].no_depth_write;
             scene->parts[scene->part_count++] = normalised(desc->lods[l].parts[p]);
         }
+        mesh->lod_bounds[l] = lod_bounds_of(desc, l);
         mesh->first_part[l + 1] = scene->part_count;
     }
     scene->meshes_changed = true;
@@ -167,6 +188,8 @@ uint32_t wn_publish_meshes(wn_scene *scene, WnMeshLods *lods, WnMeshBounds *boun
                                .buckets = buckets | (mesh->occludes ? WN_MESH_OCCLUDES : 0) |
                                           per_lod << WN_FACINGS_SHIFT};
         bounds[i] = mesh->bounds;
+        memcpy(&bounds[scene->mesh_count + (size_t)i * WN_MAX_LODS], mesh->lod_bounds,
+               sizeof mesh->lod_bounds);
         mesh->published_facings = mesh->facings;
         mesh->first_bucket = buckets;
         buckets += mesh->lod_count * per_lod;

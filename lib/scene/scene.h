@@ -9,6 +9,7 @@
 
 typedef struct wn_mesh {
     WnMeshBounds bounds;
+    WnMeshBounds lod_bounds[WN_MAX_LODS];
     float errors[WN_MAX_LODS];            /* In radii. */
     uint32_t first_part[WN_MAX_LODS + 1]; /* Of each LOD, and the end of the last. */
     uint32_t lod_count;

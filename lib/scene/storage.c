@@ -1,5 +1,7 @@
 #include "scene/storage.h"
 
+#include <winnow/scene.h>
+
 uint32_t wn_node_count(uint32_t slots, uint32_t level)
 {
     return wn_divide_up(slots, 1U << (WN_FANOUT_BITS * (level + 1)));
@@ -8,7 +10,7 @@ uint32_t wn_node_count(uint32_t slots, uint32_t level)
 wn_result wn_mesh_tables_create(wn_context *context, uint32_t mesh_count, wn_mesh_tables *out)
 {
     out->arrays[WN_MESH_LODS].size = mesh_count * sizeof(WnMeshLods);
-    out->arrays[WN_MESH_BOUNDS].size = mesh_count * sizeof(WnMeshBounds);
+    out->arrays[WN_MESH_BOUNDS].size = mesh_count * sizeof(WnMeshBounds[1 + WN_MAX_LODS]);
     return wn_arrays_allocate(context, 0, out->arrays, WN_MESH_ARRAYS, &out->buffer);
 }
 

@@ -52,3 +52,20 @@ void model_world_bounds(const model *m, double min[3], double max[3])
         }
     }
 }
+
+wn_box model_lod_bounds(const model *m, const model_lod *lod)
+{
+    wn_box box = {0};
+    for (int axis = 0; axis < 3; axis++) {
+        float row[4] = {0};
+        row[axis] = 1;
+        double min = INFINITY;
+        double max = -INFINITY;
+        grow_interval(m, lod, row, &min, &max);
+        if (min <= max) {
+            box.min[axis] = (float)min;
+            box.max[axis] = (float)max;
+        }
+    }
+    return box;
+}

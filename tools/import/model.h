@@ -103,6 +103,9 @@ bool model_build_lods(model *m, failure *why);
 /* The world bounds of the vertices that placed triangles use. */
 void model_world_bounds(const model *m, double min[3], double max[3]);
 
+/* Of the vertices that a LOD uses, in mesh units; all zero if it has none. */
+wn_box model_lod_bounds(const model *m, const model_lod *lod);
+
 void model_free(model *m);
 
 /* The benchmark's cloud, over `mesh_count` meshes in one material. Only each instance's choice of

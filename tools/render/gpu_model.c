@@ -45,7 +45,8 @@ static bool add_meshes(const gpu_model *g, const model *m, wn_part *parts, wn_me
             const model_lod *lod = &mesh->lods[level];
             lods[level] = (wn_lod){.error = lod->error,
                                    .parts = parts + lod->first_part,
-                                   .part_count = lod->part_count};
+                                   .part_count = lod->part_count,
+                                   .bounds = model_lod_bounds(m, lod)};
         }
         const wn_mesh_desc desc = {.bounds = mesh->bounds,
                                    .radius = mesh->radius,

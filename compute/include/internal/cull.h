@@ -27,6 +27,7 @@ WN_STRUCT(WnCriteria)
     float draw_distance;
     float lod_scale;      /* An error e is tolerable where e < lod_scale * distance. */
     float size_scale;     /* A radius r is large enough where r >= size_scale * distance. */
+    float occluder_scale; /* Likewise, large enough to be worth drawing early. */
     float seed_scale;     /* Likewise, large enough to be tried as an occluder. */
     wn_uint orthographic; /* The scales then take the distance to be 1. */
     wn_uint layers;
@@ -50,6 +51,7 @@ WN_STRUCT(WnPyramid)
     WN_POINTER(WnWords) texels;              /* Floats. */
     float last_x, last_y;
     float spread;        /* How far from a pixel's centre geometry may still reach a sample. */
+    float farthest;      /* The nearness of the far plane. */
     float depth_margin;  /* How much nearer than its bounds a surface may be stored. */
     wn_uint pitch, rows; /* Of level 0; see pyramid.glsl. */
     wn_uint top_level;
@@ -136,7 +138,7 @@ WN_STRUCT(WnCullPush)
     WN_POINTER(WnNodes) branches;
     WN_POINTER(WnNodes) trunks;
     wn_uint trunk_count;
-    wn_uint unused;
+    wn_uint mesh_count;
 };
 
 #endif

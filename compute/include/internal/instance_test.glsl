@@ -10,19 +10,20 @@ struct Candidate {
     bool inside; // No plane can reject it.
 };
 
-Box box_of(WnTag tag)
+Box box_of(WnTag tag, uint bounds)
 {
     WnTransform transform = push.instances.transforms.at[tag.entry & WN_ENTRY_INDEX_MASK];
-    WnMeshBounds bounds = push.instances.bounds.at[tag.traits & WN_TRAIT_MESH_MASK];
-    return transform_box(wn_relative(origin, transform), bounds);
+    return transform_box(wn_relative(origin, transform), push.instances.bounds.at[bounds]);
 }
 
 bool in_frustum(vec3 centre, float radius, WnTag tag)
 {
-    bool slender = (tag.traits & WN_TRAIT_SLENDER) != 0;
+    uint mesh = tag.traits & WN_TRAIT_MESH_MASK;
+    // The late phase tests the box afterwards, in box_shows.
+    bool slender = !LATE && (tag.traits & WN_TRAIT_SLENDER) != 0;
     FOR_EACH_EYE(eye) {
         float outside = distance_outside(eye, centre, radius);
-        if (outside <= radius && (outside == 0 || !slender || box_in_frustum(eye, box_of(tag)))) {
+        if (outside <= radius && (outside == 0 || !slender || box_in_frustum(eye, box_of(tag, mesh)))) {
             return true;
         }
     }
@@ -33,7 +34,8 @@ bool in_frustum(vec3 centre, float radius, WnTag tag)
 bool test_instance(Candidate candidate, bool remembered, out WnItem item)
 {
     WnTag tag = candidate.tag;
-    WnMeshLods lods = push.lods.at[tag.traits & WN_TRAIT_MESH_MASK];
+    uint mesh = tag.traits & WN_TRAIT_MESH_MASK;
+    WnMeshLods lods = push.lods.at[mesh];
     vec3 centre = wn_relative(origin, candidate.sphere.xyz);
     float radius = candidate.sphere.w;
     float distance = distance_to(centre, radius);
@@ -56,7 +58,16 @@ bool test_instance(Candidate candidate, bool remembered, out WnItem item)
     if (EARLY) {
         return kept && ((lods.buckets | criteria.mesh_flags) & WN_MESH_OCCLUDES) != 0;
     }
-    return kept && !(LATE && hidden(box_of(tag)));
+    if (!LATE || !kept) {
+        return kept;
+    }
+    // What is plump and covers samples around its centre needs no box if that centre shows.
+    bool solid = (tag.traits & WN_TRAIT_SLENDER) == 0 &&
+                 radius >= criteria.occluder_scale * foreshortening(distance);
+    if (solid && point_shows(0, centre)) {
+        return true;
+    }
+    return box_shows(box_of(tag, push.mesh_count + mesh * 8 + lod), candidate.inside);
 }
 
 #endif

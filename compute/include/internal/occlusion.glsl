@@ -36,11 +36,27 @@ bool covered(uint eye, uvec2 first, uvec2 last, float nearness)
     return true;
 }
 
+mat3x4 linear_to_screen(uint eye)
+{
+    return mat3x4(pyramids[eye].to_screen[0], pyramids[eye].to_screen[1], pyramids[eye].to_screen[2]);
+}
+
+// Whether nothing is in front of the point, once it is clamped into the view. One load then keeps
+// the box around it, which is always safe.
+bool point_shows(uint eye, vec3 point)
+{
+    vec4 clip = linear_to_screen(eye) * point + pyramids[eye].to_screen[3];
+    vec3 screen = clip.xyz / max(clip.w, 1e-18);
+    vec2 last = vec2(pyramids[eye].last_x, pyramids[eye].last_y);
+    uvec2 pixel = min(uvec2(clamp(screen.xy + 0.5, vec2(0), last)), uvec2(last));
+    float stored = uintBitsToFloat(pyramids[eye].texels.at[pixel.y * pyramids[eye].pitch + pixel.x]);
+    return stored <= max(screen.z, pyramids[eye].farthest);
+}
+
 // True only if nothing inside the box could change a sample: it is behind them all, or between.
 bool hidden_from(uint eye, Box box)
 {
-    mat3x4 linear = mat3x4(pyramids[eye].to_screen[0], pyramids[eye].to_screen[1],
-                           pyramids[eye].to_screen[2]);
+    mat3x4 linear = linear_to_screen(eye);
     vec4 centre = linear * box.centre + pyramids[eye].to_screen[3];
     mat3x4 axes = linear * box.axes;
     float uncertain = reach_of(box) + sum_of(box.error) / WN_ROUNDING;

@@ -1,4 +1,5 @@
-// Reduces a tile of 32 by 32 texels through five levels of a pyramid. The kernel defines fetch.
+// Reduces a tile of 32 by 32 texels through five levels of a pyramid. One kernel serves every stage,
+// so that its code is fetched once; it defines read_depth.
 #ifndef WINNOW_INTERNAL_REDUCE_GLSL
 #define WINNOW_INTERNAL_REDUCE_GLSL
 
@@ -12,8 +13,9 @@ layout(push_constant) uniform Push { WnPyramidPush push; };
 
 WN_ARRAY(WnQuads, vec4, 16)
 
-// The nearness of a texel at push.level.
-float fetch(uvec2 texel);
+// The nearness of the pixel `first` and its neighbours up to `last`, row by row. `last` is one
+// further each way, or at an edge the same.
+vec4 read_depth(uvec2 first, uvec2 last);
 
 uvec2 last_texel(uint level)
 {
@@ -23,6 +25,14 @@ uvec2 last_texel(uint level)
 uint index_of(uint level, uvec2 texel)
 {
     return level_start(push.pitch, push.rows, level) + texel.y * push.pitch + texel.x;
+}
+
+vec4 read_level(uvec2 first, uvec2 last)
+{
+    uint upper = index_of(push.level, uvec2(0, first.y));
+    uint lower = index_of(push.level, uvec2(0, last.y));
+    return uintBitsToFloat(uvec4(push.texels.at[upper + first.x], push.texels.at[upper + last.x],
+                                 push.texels.at[lower + first.x], push.texels.at[lower + last.x]));
 }
 
 void store(uint levels_up, uvec2 texel, float nearness)
@@ -36,24 +46,30 @@ void store(uint levels_up, uvec2 texel, float nearness)
 shared float blocks[8][8];
 
 // A thread has 4 by 4 texels. Past the edge it repeats the last, which changes no minimum.
-void reduce(bool keep_source)
+void reduce()
 {
     uvec2 block = gl_GlobalInvocationID.xy;
-    mat4 rows;
-    [[unroll]] for (uint i = 0; i < 16; i++) {
-        rows[i / 4][i % 4] = fetch(min(block * 4 + uvec2(i % 4, i / 4), last_texel(push.level)));
+    uvec2 edge = last_texel(push.level);
+    vec4 quads[4];
+#define READ_QUADS(read)                                                                           \
+    [[unroll]] for (uint q = 0; q < 4; q++) {                                                      \
+        uvec2 first = min(block * 4 + 2 * uvec2(q % 2, q / 2), edge);                              \
+        quads[q] = read(first, min(first + 1, edge));                                              \
+    }
+    if (push.level == 0) {
+        READ_QUADS(read_depth)
+    } else {
+        READ_QUADS(read_level)
     }
     float least = 3e38;
-    [[unroll]] for (uint y = 0; y < 4; y++) {
-        if (keep_source) {
-            WnQuads(push.texels).at[index_of(0, block * 4 + uvec2(0, y)) / 4] = rows[y];
-        }
-        if (y % 2 == 1) {
-            vec4 columns = min(rows[y - 1], rows[y]);
-            vec2 pair = min(columns.xz, columns.yw);
-            store(1, block * 2 + uvec2(0, y / 2), pair.x);
-            store(1, block * 2 + uvec2(1, y / 2), pair.y);
-            least = min(least, min(pair.x, pair.y));
+    [[unroll]] for (uint q = 0; q < 4; q++) {
+        float of_quad = min(min(quads[q].x, quads[q].y), min(quads[q].z, quads[q].w));
+        store(1, block * 2 + uvec2(q % 2, q / 2), of_quad);
+        least = min(least, of_quad);
+        if (push.level == 0 && q % 2 == 1) {
+            uint row = index_of(0, block * 4 + uvec2(0, q - 1)) / 4;
+            WnQuads(push.texels).at[row] = vec4(quads[q - 1].xy, quads[q].xy);
+            WnQuads(push.texels).at[row + push.pitch / 4] = vec4(quads[q - 1].zw, quads[q].zw);
         }
     }
     store(2, block, least);

@@ -39,6 +39,7 @@ WN_STRUCT(WnMeshLods)
 #define WN_MESH_OCCLUDES 0x20000000U /* Some part of it writes depth. */
 #define WN_FIRST_BUCKET_MASK 0x1FFFFFFFU
 
+/* The table has each mesh's own, and then for each mesh those of its eight LODs. */
 WN_STRUCT(WnMeshBounds)
 {
     WN_VEC3(centre);

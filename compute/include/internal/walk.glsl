@@ -40,14 +40,15 @@ void load_view()
     }
 }
 
-bool hidden(Box box)
+// `inside` tells that the frustum needs no testing.
+bool box_shows(Box box, bool inside)
 {
     FOR_EACH_EYE(eye) {
-        if (!hidden_from(eye, box)) {
-            return false;
+        if ((inside || box_in_frustum(eye, box)) && !hidden_from(eye, box)) {
+            return true;
         }
     }
-    return true;
+    return false;
 }
 
 // Where history says nothing, the early phase tries what looks large as an occluder. These seeds are
@@ -91,7 +92,7 @@ bool node_wanted(WnNode node, bool remembered, bool test_depth, out bool inside)
         return remembered || may_hold_seeds(node, centre, distance);
     }
     mat3 axes = mat3(node.extent.x, 0, 0, 0, node.extent.y, 0, 0, 0, node.extent.z);
-    return !(LATE && test_depth && hidden(Box(centre, axes, vec3(0))));
+    return !LATE || !test_depth || point_shows(0, centre) || box_shows(Box(centre, axes, vec3(0)), true);
 }
 
 shared uint visible_trunks[WN_MAX_TRUNKS];

@@ -59,6 +59,10 @@ typedef struct wn_lod {
     float error; /* Distance from the finest surface, in mesh units; no less than the LOD before. */
     const wn_part *parts;
     uint32_t part_count; /* May be 0, for a mesh that vanishes in the distance. */
+
+    /* Optional: encloses this LOD alone, for occlusion. A coarse LOD has often lost what stuck out.
+     */
+    wn_box bounds;
 } wn_lod;
 
 typedef struct wn_mesh_desc {
