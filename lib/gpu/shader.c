@@ -10,6 +10,9 @@ enum {
     OP_ENTRY_POINT = 15,
     OP_TYPE_IMAGE = 25,
     OP_TYPE_SAMPLER = 26,
+    OP_TYPE_SAMPLED_IMAGE = 27,
+    OP_TYPE_ARRAY = 28,
+    OP_TYPE_RUNTIME_ARRAY = 29,
     OP_VARIABLE = 59,
     OP_DECORATE = 71,
 
@@ -29,6 +32,7 @@ typedef struct findings {
     bool has_main;
     bool has_other_descriptors;
     uint32_t texture_slots;
+    uint32_t texture_types[WN_MAX_TEXTURES], texture_type_count;
 } findings;
 
 static void note(findings *found, const uint32_t *instruction, uint32_t length, uint32_t model)
@@ -44,6 +48,17 @@ static void note(findings *found, const uint32_t *instruction, uint32_t length, 
         break;
     case OP_TYPE_SAMPLER:
         found->has_other_descriptors = true;
+        break;
+    case OP_TYPE_SAMPLED_IMAGE:
+        if (found->texture_type_count < WN_MAX_TEXTURES) {
+            found->texture_types[found->texture_type_count++] = word[1];
+        }
+        break;
+    case OP_TYPE_ARRAY:
+    case OP_TYPE_RUNTIME_ARRAY:
+        for (uint32_t i = 0; i < found->texture_type_count; i++) {
+            found->has_other_descriptors |= word[2] == found->texture_types[i];
+        }
         break;
     case OP_VARIABLE:
         found->has_other_descriptors |= word[3] == CLASS_UNIFORM || word[3] == CLASS_STORAGE_BUFFER;
@@ -84,10 +99,11 @@ wn_result wn_spirv_check(const wn_host *host, wn_spirv spirv, VkShaderStageFlagB
                vertex     ? "vertex"
                : fragment ? "fragment"
                           : "compute");
-    WN_REQUIRE(host, !found.has_other_descriptors,
-               "%s must have no descriptors but combined image samplers at bindings 0 to %u of set "
-               "0: buffers are reached by address",
-               name, WN_MAX_TEXTURES - 1);
+    WN_REQUIRE(
+        host, !found.has_other_descriptors,
+        "%s must have no descriptors but single combined image samplers at bindings 0 to %u of set "
+        "0: buffers are reached by address",
+        name, WN_MAX_TEXTURES - 1);
     *texture_slots |= found.texture_slots;
     return WN_OK;
 }

@@ -116,6 +116,29 @@ static void a_warning_is_no_failure_and_the_name_gives_the_stage(void **state)
     assert_fault(f, source(f, "a.vert", NULL), "desc->text");
 }
 
+static void a_program_takes_no_descriptor_but_a_texture_in_a_slot(void **state)
+{
+    fixture *f = *state;
+    static const char *const declarations[] = {"layout(binding = 8) uniform sampler2D t",
+                                               "layout(binding = 0, set = 1) uniform sampler2D t",
+                                               "layout(binding = 0) uniform sampler2D t[2]",
+                                               "layout(binding = 0) uniform sampler t",
+                                               "layout(binding = 0, rgba8) uniform image2D t",
+                                               "layout(binding = 0) uniform Block { float t; }"};
+    for (uint32_t i = 0; i < LENGTH(declarations); i++) {
+        wn_glsl_desc desc = source(f, "a.comp", "#version 460\nDECLARATION;\nvoid main() {}\n");
+        desc.defines = &(wn_glsl_define){"DECLARATION", declarations[i]};
+        desc.define_count = 1;
+        desc.debug = true; /* Or the unused declaration would go. */
+        wn_glsl_shader *shader = NULL;
+        wn_program *program = NULL;
+        assert_ok(wn_glsl_compile(&desc, &shader));
+        const wn_program_desc unfit = {.shader = wn_glsl_spirv(shader)};
+        assert_invalid(f, wn_program_create(f->context, &unfit, &program), "no descriptors but");
+        wn_glsl_destroy(shader);
+    }
+}
+
 static void running_out_of_memory_is_not_blamed_on_the_text(void **state)
 {
     fixture *f = *state;
@@ -142,6 +165,7 @@ int main(void)
         fixture_test(includes_come_from_beside_the_file_then_the_includer_then_the_folder),
         fixture_test(faults_are_reported_by_file_and_line),
         fixture_test(a_warning_is_no_failure_and_the_name_gives_the_stage),
+        fixture_test(a_program_takes_no_descriptor_but_a_texture_in_a_slot),
         fixture_test(running_out_of_memory_is_not_blamed_on_the_text),
     };
     return run_fixture_tests(tests);
