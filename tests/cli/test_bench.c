@@ -26,6 +26,19 @@ static void a_case_reports_its_counts_and_times(void **state)
     json_decref(report);
 }
 
+static void the_append_case_passes_its_own_check(void **state)
+{
+    (void)state;
+    const run r = WINNOW("bench", "--case", "append-16m", "--instances", "100000", "--json");
+    assert_succeeded(&r);
+    json_t *report = json_loads(r.out, 0, NULL);
+    int appended;
+    assert_int_equal(json_unpack(report, "{s[{si}!]}", "cases", "drawn", &appended), 0);
+    assert_in_range(appended, 49000, 51000);
+    assert_null(strstr(r.out, "cull_us"));
+    json_decref(report);
+}
+
 static void cases_are_listed_and_checked_by_name(void **state)
 {
     (void)state;
@@ -41,6 +54,7 @@ static void cases_are_listed_and_checked_by_name(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_case_reports_its_counts_and_times),
+                                       cmocka_unit_test(the_append_case_passes_its_own_check),
                                        cmocka_unit_test(cases_are_listed_and_checked_by_name)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

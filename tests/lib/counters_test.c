@@ -136,6 +136,19 @@ static void appends_past_the_capacity_are_dropped_and_counted(void **state)
     assert_counter(r.f, r.lists[0], 7, 0, 0);
 }
 
+static void whole_workgroups_append_under_the_same_rules(void **state)
+{
+    const counter_rig r = rig_with(*state, 3000);
+    run(&r, JOB_SPLIT, 50 * COUNTING_THREADS); /* The last workgroup has nothing to append. */
+    for (uint32_t i = 0; i < 2; i++) {
+        assert_counter(r.f, r.lists[i], 2400, 0, 0);
+        assert_series(r.f, r.lists[i], 2400, i, 2);
+    }
+    run(&r, JOB_SPLIT, 2001);
+    assert_counter(r.f, r.lists[0], 3000, 401, 0);
+    assert_counter(r.f, r.lists[1], 3400, 0, 0);
+}
+
 static void consuming_stops_at_zero(void **state)
 {
     const counter_rig r = rig_with(*state, 1000);
@@ -321,6 +334,7 @@ int main(void)
         fixture_test(appends_in_divergent_code_land_once),
         fixture_test(one_call_may_name_several_buffers),
         fixture_test(appends_past_the_capacity_are_dropped_and_counted),
+        fixture_test(whole_workgroups_append_under_the_same_rules),
         fixture_test(consuming_stops_at_zero),
         fixture_test(increments_give_the_count_before_and_decrements_the_count_after),
         fixture_test(a_copied_count_changes_only_its_word),

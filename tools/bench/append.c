@@ -1,4 +1,4 @@
-/* The append case: reset a counter, append, and copy the count into a draw's arguments. */
+/* The append cases: reset a counter, append, and copy the count into a draw's arguments. */
 #include "bench/append_layout.h"
 #include "bench/case.h"
 #include "bench/kernel.h"
@@ -23,6 +23,7 @@ typedef struct output {
 
 typedef struct appenders {
     uint32_t item_count, workgroups;
+    VkBool32 by_workgroup;
     output ours, theirs;
     wn_program *program;
     wn_properties *properties;
@@ -80,7 +81,7 @@ static bool set_up(const gpu *g, appenders *a)
         !output_create(context, a->item_count, &a->theirs)) {
         return false;
     }
-    TRY(wn_program_create(context, &(wn_program_desc){.shader = WN_SPIRV(append_code)},
+    TRY(wn_program_create(context, &(wn_program_desc){WN_SPIRV(append_code), &a->by_workgroup, 1},
                           &a->program));
     TRY(wn_properties_create(context, sizeof(AppendValues), &a->properties));
     TRY(wn_properties_set_counted_buffer(a->properties, offsetof(AppendValues, kept),
@@ -117,10 +118,12 @@ static bool verify(const gpu *g, uint32_t item_count, const char *name, output *
                     arguments->instanceCount, *count);
 }
 
-bool run_append(const gpu *g, const bench_case *spec, uint32_t frames, bench_result *out)
+static bool run(const gpu *g, const bench_case *spec, uint32_t frames, bool by_workgroup,
+                bench_result *out)
 {
     appenders a = {.item_count = spec->instances,
-                   .workgroups = (spec->instances - 1) / APPEND_THREADS + 1};
+                   .workgroups = (spec->instances - 1) / APPEND_THREADS + 1,
+                   .by_workgroup = by_workgroup};
     contender contenders[] = {{.record = record_ours, .user = &a},
                               {.record = record_theirs, .user = &a}};
     uint32_t count = 0;
@@ -140,4 +143,14 @@ bool run_append(const gpu *g, const bench_case *spec, uint32_t frames, bench_res
     wn_buffer_destroy(a.plain_count);
     kernel_destroy(&a.plain);
     return ok;
+}
+
+bool run_append(const gpu *g, const bench_case *spec, uint32_t frames, bench_result *out)
+{
+    return run(g, spec, frames, false, out);
+}
+
+bool run_workgroup_append(const gpu *g, const bench_case *spec, uint32_t frames, bench_result *out)
+{
+    return run(g, spec, frames, true, out);
 }

@@ -12,6 +12,7 @@ static const bench_case cases[] = {
     {"cloud-16m-far", "the same with no far plane", run_cloud, 1U << 24, 1, true},
     {"cloud-16m-far-mixed", "the same over 1,024 meshes", run_cloud, 1U << 24, 1024, true},
     {"append-16m", "2^24 threads, of which half append", run_append, 1U << 24, 0, false},
+    {"append-16m-workgroup", "the same, by workgroup", run_workgroup_append, 1U << 24, 0, false},
 };
 #define CASE_COUNT COUNT_OF(cases)
 

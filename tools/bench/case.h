@@ -25,5 +25,6 @@ struct bench_case {
 
 case_runner run_cloud;
 case_runner run_append;
+case_runner run_workgroup_append;
 
 #endif

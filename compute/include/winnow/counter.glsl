@@ -6,9 +6,9 @@
 //
 //     wn_append(values.points, point);
 //
-// Include this before any WN_COUNTED. The calls may be made in divergent code, and invocations may
-// name different buffers. A dispatch that moves a counter both ways must keep it clear of zero and
-// the capacity, and must not consume what it appends.
+// Include this before any WN_COUNTED. But for wn_workgroup_*, the calls may be made in divergent
+// code, and invocations may name different buffers. A dispatch that moves a counter both ways must
+// keep it clear of zero and the capacity, and must not consume what it appends.
 #ifndef WINNOW_COUNTER_GLSL
 #define WINNOW_COUNTER_GLSL
 
@@ -69,13 +69,47 @@ bool wn_decrement(WnCounter counter, out uint index)
     return index < counter.capacity;
 }
 
-// For each WN_COUNTED. Both return false, and touch no element, if the buffer is full or empty.
+shared int wn_workgroup_total, wn_workgroup_before;
+
+// As wn_increment for the invocations that want it, at one atomic per workgroup, which is several
+// times faster where many do. It has barriers, so all must call it, and with the same counter.
+bool wn_workgroup_increment(WnCounter counter, bool wanted, out uint index)
+{
+    if (gl_LocalInvocationIndex == 0) {
+        wn_workgroup_total = 0;
+    }
+    barrier();
+    uvec4 wanting = subgroupBallot(wanted);
+    int in_subgroup = int(subgroupBallotBitCount(wanting));
+    int earlier = 0;
+    if (subgroupElect()) {
+        earlier = atomicAdd(wn_workgroup_total, in_subgroup);
+    }
+    barrier();
+    if (gl_LocalInvocationIndex == 0 && wn_workgroup_total > 0) {
+        wn_workgroup_before = wn_move_counter(counter, wn_workgroup_total);
+    }
+    barrier();
+    index = uint(wn_workgroup_before + subgroupBroadcastFirst(earlier)) + subgroupBallotExclusiveBitCount(wanting);
+    return wanted && index < counter.capacity;
+}
+
+// For each WN_COUNTED. They return false, and touch no element, if the buffer is full or empty.
 #undef WN_COUNTED_FUNCTIONS
 #define WN_COUNTED_FUNCTIONS(name, type)                                                           \
     bool wn_append(name to, type element)                                                          \
     {                                                                                              \
         uint index;                                                                                \
         bool fits = wn_increment(to.counter, index);                                               \
+        if (fits) {                                                                                \
+            to.elements.at[index] = element;                                                       \
+        }                                                                                          \
+        return fits;                                                                               \
+    }                                                                                              \
+    bool wn_workgroup_append(name to, bool wanted, type element)                                   \
+    {                                                                                              \
+        uint index;                                                                                \
+        bool fits = wn_workgroup_increment(to.counter, wanted, index);                             \
         if (fits) {                                                                                \
             to.elements.at[index] = element;                                                       \
         }                                                                                          \

@@ -10,7 +10,13 @@ layout(push_constant) uniform Push { Counting values; };
 void main()
 {
     uint item = gl_GlobalInvocationID.x;
-    if (item >= values.item_count) {
+    bool exists = item < values.item_count;
+    if (values.job == JOB_SPLIT) {
+        wn_workgroup_append(values.lists[0], exists && item % 2 == 0, item);
+        wn_workgroup_append(values.lists[1], exists && item % 2 == 1, item);
+        return;
+    }
+    if (!exists) {
         return;
     }
     uint got;

@@ -14,6 +14,7 @@
 #define JOB_MOVE 3U      /* Odd items consume from list 0, and append that to list 1. */
 #define JOB_INCREMENT 4U /* List 0's counter; element `item` of list 1 gets the answer. */
 #define JOB_DECREMENT 5U
+#define JOB_SPLIT 6U /* By workgroup: even items to list 0, then odd ones to list 1. */
 
 WN_COUNTED(List, wn_uint, 4)
 
