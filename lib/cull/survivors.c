@@ -68,9 +68,8 @@ static wn_result find_room(wn_view *view, uint32_t batch, wn_gathered **out)
     }
     *out = gathered;
     const uint32_t capacity = wn_list_capacity(view->list);
-    return wn_buffer_capacity(gathered->entries) < capacity
-               ? grow(view->context, gathered, capacity)
-               : WN_OK;
+    const bool fits = gathered->entries && wn_buffer_capacity(gathered->entries) >= capacity;
+    return fits ? WN_OK : grow(view->context, gathered, capacity);
 }
 
 static void record(VkCommandBuffer cmd, const wn_view *view, const wn_gathered *gathered)

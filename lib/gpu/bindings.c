@@ -156,11 +156,11 @@ static wn_result open_pool(wn_context *context)
 static wn_result allocate_set(wn_context *context, VkDescriptorSet *out)
 {
     struct wn_bindings *bindings = context->bindings;
-    set_pool *pool = bindings->pool_count > 0 ? &bindings->pools[bindings->open_pool] : NULL;
-    if (!pool || pool->frame != context->frame || pool->used == SETS_PER_POOL) {
+    if (bindings->pool_count == 0 || bindings->pools[bindings->open_pool].frame != context->frame ||
+        bindings->pools[bindings->open_pool].used == SETS_PER_POOL) {
         WN_TRY(open_pool(context));
-        pool = &bindings->pools[bindings->open_pool];
     }
+    set_pool *pool = &bindings->pools[bindings->open_pool];
     pool->used++;
     const VkDescriptorSetAllocateInfo info = {.sType =
                                                   VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
