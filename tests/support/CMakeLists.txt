@@ -1,9 +1,9 @@
 find_package(Vulkan REQUIRED)
 
 add_library(winnow_test_support STATIC
-  audit.c camera.c canvas.c check.c dispatch.c fixture.c frustum.c maths.c memory_watch.c outputs.c
-  random.c reference.c scatter.c viewer.c world.c)
-winnow_embed_shaders(winnow_test_support probe.vert probe.frag)
+  audit.c camera.c canvas.c check.c dispatch.c easel.c fixture.c frustum.c maths.c memory_watch.c
+  outputs.c random.c reference.c scatter.c viewer.c world.c)
+winnow_embed_shaders(winnow_test_support probe.vert probe.frag sketch.vert)
 winnow_strict_warnings(winnow_test_support)
 target_include_directories(winnow_test_support PUBLIC .. ${WINNOW_GLSL_INCLUDE_DIR})
 target_link_libraries(winnow_test_support PUBLIC

@@ -1,0 +1,194 @@
+/* Drawing inside an engine: its render pass, its dynamic rendering and its pipelines. */
+#include "support/easel.h"
+#include "support/viewer.h"
+#include "winnow/draw.h"
+
+#include "bench/plain_pipeline.h"
+
+static wn_attachments formats_of(const easel *e)
+{
+    const wn_target_desc *desc = &wn_target_get_handles(e->target)->desc;
+    return (wn_attachments){{desc->colour_format}, .depth_format = desc->depth_format};
+}
+
+static void draw_dots(const easel *e, wn_attachments attachments)
+{
+    const wn_procedural draw = easel_dots(e);
+    wn_pass *pass = NULL;
+    assert_ok(wn_begin_pass(e->fixture->cmd, e->fixture->context,
+                            &(wn_pass_desc){.attachments = attachments}, &pass));
+    assert_ok(wn_draw_procedural(pass, &draw, 4, 3));
+    assert_ok(wn_end_pass(pass));
+}
+
+static void render_passes_share_pipelines_by_key(void **state)
+{
+    fixture *f = *state;
+    easel *easels[] = {easel_create(f), easel_create(f)};
+    easels[1]->dots = easels[0]->dots;
+    const uint32_t pipelines[] = {1, 2, 3, 3};
+    for (uint32_t i = 0; i < LENGTH(pipelines); i++) {
+        const easel *e = easels[i % 2];
+        wn_attachments attachments = formats_of(e);
+        attachments.render_pass = wn_target_get_handles(e->target)->render_pass;
+        attachments.render_pass_key = i / 2;
+        assert_ok(wn_cmd_begin_target(fixture_cmd(f), e->target, &e->clear));
+        draw_dots(e, attachments);
+        assert_ok(wn_cmd_end_target(f->cmd, e->target));
+        assert_int_equal(covered(easel_picture(e)), 12);
+        assert_int_equal(wn_material_pipeline_count(e->dots), pipelines[i]);
+    }
+}
+
+static void change_layout(VkCommandBuffer cmd, VkImage image, VkImageLayout from, VkImageLayout to)
+{
+    const VkImageMemoryBarrier barrier = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+        .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+        .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
+        .oldLayout = from,
+        .newLayout = to,
+        .image = image,
+        .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
+    vkCmdPipelineBarrier(cmd, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                         VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, 0, NULL, 1, &barrier);
+}
+
+#define FUNCTION(f, name) ((PFN_##name)vkGetDeviceProcAddr((f)->handles->device, #name))
+
+static void dynamic_rendering(void **state)
+{
+    fixture *f = *state;
+    if (!f->handles->dynamic_rendering) {
+        skip();
+    }
+    easel *e = easel_create(f);
+    VkCommandBuffer cmd = fixture_cmd(f);
+    assert_ok(wn_cmd_begin_target(cmd, e->target, &e->clear)); /* It also sets the viewport. */
+    assert_ok(wn_cmd_end_target(cmd, e->target));
+
+    const wn_target_image colour = wn_target_get_handles(e->target)->colour;
+    const VkRenderingAttachmentInfoKHR attachment = {
+        VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO_KHR, .imageView = colour.view,
+        .imageLayout = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL};
+    const VkRenderingInfoKHR rendering = {
+        VK_STRUCTURE_TYPE_RENDERING_INFO_KHR, .renderArea.extent = {EASEL_SIZE, EASEL_SIZE},
+        .layerCount = 1, .colorAttachmentCount = 1, .pColorAttachments = &attachment};
+    const VkImageLayout resting = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
+    change_layout(cmd, colour.image, resting, attachment.imageLayout);
+    FUNCTION(f, vkCmdBeginRenderingKHR)(cmd, &rendering);
+    draw_dots(e, (wn_attachments){.colour_formats = {VK_FORMAT_R8G8B8A8_UNORM}});
+    FUNCTION(f, vkCmdEndRenderingKHR)(cmd);
+    change_layout(cmd, colour.image, attachment.imageLayout, resting);
+    assert_int_equal(covered(easel_picture(e)), 12);
+}
+
+static void destroy_pipeline(void *pipeline)
+{
+    plain_pipeline_destroy(pipeline);
+}
+
+/* The easel's shaders, drawing dots. */
+static const plain_pipeline *own_pipeline(const easel *e)
+{
+    const wn_material_desc shaders = easel_shaded((wn_material_desc){0}, NULL);
+    const plain_pipeline_desc desc = {shaders.vertex, shaders.fragment,
+                                      VK_PRIMITIVE_TOPOLOGY_POINT_LIST, e->target,
+                                      sizeof(WnDrawConstants)};
+    plain_pipeline *pipeline = fixture_allocate(e->fixture, 1, sizeof *pipeline);
+    fixture_defer(e->fixture, destroy_pipeline, pipeline);
+    assert_int_equal(plain_pipeline_create(e->fixture->handles->device, &desc, pipeline),
+                     VK_SUCCESS);
+    return pipeline;
+}
+
+static void the_hosts_pipelines_mix_with_winnows(void **state)
+{
+    fixture *f = *state;
+    easel *e = easel_create(f);
+    const plain_pipeline *own = own_pipeline(e);
+    wn_material_desc desc = {.host = {{own->pipeline}, WN_POINTS, own->layout},
+                             .properties = easel_properties(e, (Sketch){.ink = 3})};
+    const wn_material *pushed_for = easel_own_material(e, desc);
+    desc.host.layout = VK_NULL_HANDLE;
+    const wn_material *pushing = easel_own_material(e, desc);
+    const Sketch sketch = {.ink = 4};
+    const WnDrawConstants constants = {
+        {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}},
+        .properties = wn_buffer_span(fixture_buffer(f, 0, &sketch, sizeof sketch)).address};
+
+    wn_pass *pass = easel_begin(e, IN_PLACE);
+    const wn_material *order[] = {e->dots, pushed_for, e->dots, pushing, e->dots};
+    for (uint32_t i = 0; i < LENGTH(order); i++) {
+        if (order[i] == pushing) {
+            vkCmdPushConstants(f->cmd, own->layout, PLAIN_STAGES, 0, sizeof constants, &constants);
+        }
+        wn_set_material(pass, order[i], NULL);
+        wn_draw(pass, 1, 1, i, 0);
+    }
+    assert_refused(f, wn_draw_procedural(pass, &(wn_procedural){.material = pushing}, 3, 1),
+                   WN_ERROR_INVALID_OPERATION, "host.topology");
+    picture p = easel_end(e);
+    const uint32_t inks[] = {0, 3, 0, 4, 0};
+    for (uint32_t i = 0; i < LENGTH(inks); i++) {
+        assert_int_equal(p[0][i] & ~MARK_RECEIVES_SHADOWS, MARK_DRAWN | inks[i]);
+    }
+}
+
+static void a_view_needs_only_the_pipelines_in_use(void **state)
+{
+    fixture *f = *state;
+    easel *e = easel_create(f);
+    const plain_pipeline *own = own_pipeline(e);
+    const wn_material *normal_only = easel_own_material(
+        e, (wn_material_desc){.host = {{own->pipeline}, WN_POINTS, own->layout}});
+
+    world *w = world_create(f);
+    const wn_part parts[] = {{.count = 2}, {.batch = 1, .count = 5, .first = 10}};
+    const wn_mesh_id plain = world_add_ball_with(w, 1, &(wn_lod){0, &parts[0], 1}, 1);
+    const wn_mesh_id mixed = world_add_ball_with(w, 1, &(wn_lod){0, &parts[1], 1}, 1);
+    world_place(w, plain, at(0, 0, -9));
+    world_place(w, mixed, at(0, 0, -9));
+    world_place(w, mixed, transform_of(diagonal(xyz(-1, 1, 1)), xyz(0, 0, -9)));
+    viewer *v = viewer_create(w, NULL);
+    viewer_cull(v, default_camera());
+
+    for (route how = IN_PLACE; how < ROUTE_COUNT; how++) {
+        wn_pass *pass = easel_begin(e, how);
+        wn_set_material(pass, normal_only, NULL);
+        assert_ok(wn_cmd_draw_view(pass, v->view, 0));
+        assert_refused(f, wn_cmd_draw_view(pass, v->view, 1), WN_ERROR_INVALID_OPERATION,
+                       "WN_FACING_MIRRORED");
+        assert_ok(wn_cmd_draw_view(pass, v->view, 99));
+        assert_int_equal(covered(easel_end(e)), 2);
+    }
+}
+
+static void requirements_leave_out_what_is_disabled(void **state)
+{
+    wn_context_desc desc = fixture_context_desc(*state);
+    wn_requirements r;
+    assert_ok(wn_get_requirements(&desc, &r));
+    const bool narrow = r.optional_features & WN_FEATURE_INDEX_UINT8;
+    assert_int_equal(r.extension_count, narrow);
+    assert_int_equal(r.index_uint8.indexTypeUint8, narrow);
+    assert_ptr_equal(r.vulkan12.pNext, narrow ? &r.index_uint8 : NULL);
+
+    desc.disabled_features = ALL_FEATURES;
+    assert_ok(wn_get_requirements(&desc, &r));
+    assert_int_equal(r.optional_features | r.extension_count, 0);
+    assert_false(r.vulkan11.shaderDrawParameters || r.features.features.depthClamp);
+    assert_null(r.vulkan12.pNext);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        fixture_test(render_passes_share_pipelines_by_key),
+        fixture_test(dynamic_rendering),
+        fixture_test(the_hosts_pipelines_mix_with_winnows),
+        fixture_test(a_view_needs_only_the_pipelines_in_use),
+        fixture_test(requirements_leave_out_what_is_disabled),
+    };
+    return run_fixture_tests(tests);
+}
