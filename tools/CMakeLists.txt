@@ -5,7 +5,8 @@ add_subdirectory(import)
 
 pkg_check_modules(cli_libraries REQUIRED IMPORTED_TARGET cglm jansson libpng)
 file(GLOB sources CONFIGURE_DEPENDS cli/*.c render/*.c bench/*.c)
-file(GLOB shaders CONFIGURE_DEPENDS render/shaders/*.vert render/shaders/*.frag bench/*.comp)
+file(GLOB shaders CONFIGURE_DEPENDS render/shaders/*.vert render/shaders/*.frag
+  bench/*.comp bench/*.vert bench/*.frag)
 
 add_executable(winnow_cli ${sources})
 set_target_properties(winnow_cli PROPERTIES OUTPUT_NAME winnow)

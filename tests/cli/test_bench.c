@@ -39,6 +39,23 @@ static void the_append_case_passes_its_own_check(void **state)
     json_decref(report);
 }
 
+static void the_draw_cases_match_their_baselines_pictures(void **state)
+{
+    (void)state;
+    const run r = WINNOW("bench", "--case", "multi-draw-10k", "--case", "queued-draw-10k",
+                         "--instances", "300", "--json", "--validate");
+    assert_succeeded(&r);
+    json_t *report = json_loads(r.out, 0, NULL);
+    int multi, queued;
+    double baseline_cpu_us;
+    assert_int_equal(json_unpack(report, "{s[{si sF}{si}!]}", "cases", "drawn", &multi,
+                                 "baseline_cpu_us", &baseline_cpu_us, "drawn", &queued),
+                     0);
+    assert_int_equal(multi, 300);
+    assert_int_equal(queued, 300);
+    json_decref(report);
+}
+
 static void cases_are_listed_and_checked_by_name(void **state)
 {
     (void)state;
@@ -53,8 +70,10 @@ static void cases_are_listed_and_checked_by_name(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(a_case_reports_its_counts_and_times),
-                                       cmocka_unit_test(the_append_case_passes_its_own_check),
-                                       cmocka_unit_test(cases_are_listed_and_checked_by_name)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_case_reports_its_counts_and_times),
+        cmocka_unit_test(the_append_case_passes_its_own_check),
+        cmocka_unit_test(the_draw_cases_match_their_baselines_pictures),
+        cmocka_unit_test(cases_are_listed_and_checked_by_name)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -13,6 +13,8 @@ static const bench_case cases[] = {
     {"cloud-16m-far-mixed", "the same over 1,024 meshes", run_cloud, 1U << 24, 1024, true},
     {"append-16m", "2^24 threads, of which half append", run_append, 1U << 24, 0, false},
     {"append-16m-workgroup", "the same, by workgroup", run_workgroup_append, 1U << 24, 0, false},
+    {"multi-draw-10k", "10,000 draws in one call", run_multi_draw, 10000, 0, false},
+    {"queued-draw-10k", "10,000 draws through a queue", run_queued_draws, 10000, 0, false},
 };
 #define CASE_COUNT COUNT_OF(cases)
 
@@ -79,18 +81,18 @@ static json_t *step_time(double us)
 
 static json_t *describe(const bench_case *spec, const bench_result *r)
 {
-    return json_pack("{ss sI sI sI sf sf sf so* so*}", "name", spec->name, "instances",
+    return json_pack("{ss sI sI sI sf sf sf so* so* so*}", "name", spec->name, "instances",
                      (json_int_t)r->instances, "drawn", (json_int_t)r->drawn, "commands",
                      (json_int_t)r->commands, "gpu_us", r->gpu_us, "baseline_us", r->baseline_us,
                      "cpu_us", r->cpu_us, "cull_us", step_time(r->cull_us), "group_us",
-                     step_time(r->group_us));
+                     step_time(r->group_us), "baseline_cpu_us", step_time(r->baseline_cpu_us));
 }
 
 static void print_heading(const char *device)
 {
-    printf("%s; times in microseconds\n%-20s %11s %10s %8s %9s %9s %7s %8s %8s %6s\n", device,
+    printf("%s; times in microseconds\n%-20s %11s %10s %8s %9s %9s %7s %8s %8s %8s %8s\n", device,
            "case", "instances", "drawn", "commands", "winnow", "baseline", "ratio", "cull", "group",
-           "cpu");
+           "cpu", "base cpu");
 }
 
 static void print_step(double us)
@@ -109,7 +111,9 @@ static void print_row(const bench_case *spec, const bench_result *r)
            r->baseline_us / r->gpu_us);
     print_step(r->cull_us);
     print_step(r->group_us);
-    printf(" %6.1f\n", r->cpu_us);
+    print_step(r->cpu_us);
+    print_step(r->baseline_cpu_us);
+    printf("\n");
     (void)fflush(stdout);
 }
 

@@ -8,6 +8,7 @@ typedef struct bench_result {
     uint32_t instances, drawn, commands;
     double gpu_us, cpu_us;
     double baseline_us;
+    double baseline_cpu_us;   /* For the cases that are about CPU time; otherwise 0. */
     double cull_us, group_us; /* From a separate view that times its passes; 0 without a cull. */
 } bench_result;
 
@@ -26,5 +27,7 @@ struct bench_case {
 case_runner run_cloud;
 case_runner run_append;
 case_runner run_workgroup_append;
+case_runner run_multi_draw;
+case_runner run_queued_draws;
 
 #endif
