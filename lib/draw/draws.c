@@ -131,7 +131,7 @@ wn_result wn_draw_indexed_indirect(wn_pass *pass, const wn_arguments *arguments)
 
 /* ---- Procedural ---- */
 
-static wn_result procedural_call(const wn_pass *pass, const wn_procedural *draw, wn_call *out)
+static wn_result procedural_call(wn_pass *pass, const wn_procedural *draw, wn_call *out)
 {
     WN_TRY(wn_pass_status(pass));
     const wn_context *context = pass->context;

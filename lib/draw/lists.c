@@ -9,7 +9,8 @@ typedef struct borrowed {
     uint32_t next_index;    /* The same place, in its VkBuffer. */
 } borrowed;
 
-static VkDrawIndexedIndirectCommand record_at(const wn_lists *lists, uint32_t i, uint32_t first)
+static inline VkDrawIndexedIndirectCommand record_at(const wn_lists *lists, uint32_t i,
+                                                     uint32_t first)
 {
     return (VkDrawIndexedIndirectCommand){
         .indexCount = lists->counts[i],

@@ -47,17 +47,31 @@ typedef struct extent {
     uint32_t end;                    /* The largest first + count, if neither is negative. */
 } extent;
 
+static inline void include(extent *e, const uint32_t *firsts, uint32_t first_mask,
+                           uint32_t first_shift, const uint32_t *counts, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t first = firsts[i] & first_mask;
+        const uint32_t end = (first >> first_shift) + counts[i];
+        e->first_bits |= first;
+        e->count_bits |= counts[i];
+        e->end = WN_MAX(e->end, end);
+    }
+}
+
+/* `firsts` may be NULL, for zeros. */
 static extent measure(const uint32_t *firsts, uint32_t first_shift, const uint32_t *counts,
                       uint32_t draw_count)
 {
+    enum { BLOCK = 128 }; /* At -O2, GCC vectorises only a loop whose length it knows. */
+    const uint32_t first_mask = firsts ? UINT32_MAX : 0;
+    firsts = firsts ? firsts : counts;
     extent e = {0};
-    for (uint32_t i = 0; i < draw_count; i++) {
-        const uint32_t first = firsts ? firsts[i] : 0;
-        const uint32_t end = (first >> first_shift) + counts[i];
-        e.first_bits |= first;
-        e.count_bits |= counts[i];
-        e.end = WN_MAX(e.end, end);
+    size_t at = 0;
+    for (; at + BLOCK <= draw_count; at += BLOCK) {
+        include(&e, firsts + at, first_mask, first_shift, counts + at, BLOCK);
     }
+    include(&e, firsts + at, first_mask, first_shift, counts + at, draw_count - at);
     return e;
 }
 

@@ -10,6 +10,7 @@ void wn_pass_open(wn_pass *pass, wn_context *context, const wn_commons *commons)
 {
     *pass = (wn_pass){.context = context,
                       .zeros = commons->zeros->span,
+                      .frame = context->frame,
                       .open = true,
                       .vertices = wn_no_vertices};
 }
@@ -102,8 +103,8 @@ wn_result wn_end_pass(wn_pass *pass)
     return error;
 }
 
-wn_result wn_call_shade(const wn_pass *pass, const wn_material *material,
-                        const wn_properties *overrides, wn_call *call)
+wn_result wn_call_shade(wn_pass *pass, const wn_material *material, const wn_properties *overrides,
+                        wn_call *call)
 {
     WN_REQUIRE(&pass->context->host, material && material->context == pass->context,
                "material must not be null, and must belong to this context");
@@ -114,7 +115,8 @@ wn_result wn_call_shade(const wn_pass *pass, const wn_material *material,
         call->properties = (wn_snapshot){.values = pass->zeros.address};
         return WN_OK;
     }
-    return wn_properties_snapshot(pass->context, base, overrides, slots, &call->properties);
+    return wn_properties_snapshot(pass->context, &pass->arena, base, overrides, slots,
+                                  &call->properties);
 }
 
 wn_result wn_set_material(wn_pass *pass, const wn_material *material,

@@ -23,6 +23,8 @@ typedef struct wn_bound {
 struct wn_pass {
     wn_context *context;
     wn_span zeros;
+    uint64_t frame; /* In which it began: its calls point into that frame's memory. */
+    wn_arena arena;
     bool open;
     wn_result error; /* That made it invalid. */
 
@@ -56,8 +58,8 @@ static inline wn_result wn_pass_status(const wn_pass *pass)
     if (!pass) {
         return WN_ERROR_INVALID_ARGUMENT;
     }
-    WN_CHECK(&pass->context->host, pass->open, WN_ERROR_INVALID_OPERATION,
-             "pass must not have ended");
+    WN_CHECK(&pass->context->host, pass->open && pass->frame == pass->context->frame,
+             WN_ERROR_INVALID_OPERATION, "pass must have begun in this frame, and not have ended");
     return pass->error;
 }
 
@@ -69,8 +71,8 @@ static inline wn_result wn_pass_outcome(wn_pass *pass, wn_result result)
 }
 
 /* Gives a call its material and a snapshot of its properties. */
-wn_result wn_call_shade(const wn_pass *pass, const wn_material *material,
-                        const wn_properties *overrides, wn_call *call);
+wn_result wn_call_shade(wn_pass *pass, const wn_material *material, const wn_properties *overrides,
+                        wn_call *call);
 
 /* A call with the pass's state and no indices, once that state is fit to draw with. */
 wn_result wn_pass_call(wn_pass *pass, wn_call *out);

@@ -13,7 +13,6 @@ typedef struct entry {
 struct wn_queue {
     wn_pass pass;
     wn_commons *commons;
-    uint64_t frame; /* In which it was begun: the calls point into that frame's memory. */
     bool ready;
 
     entry *entries;
@@ -61,7 +60,6 @@ wn_result wn_begin_queue(wn_queue *queue, wn_pass **out)
     WN_REQUIRE(&context->host, out, "out must not be null");
     wn_pass_open(&queue->pass, context, queue->commons);
     queue->pass.queue = queue;
-    queue->frame = context->frame;
     queue->ready = false;
     queue->count = 0;
     queue->vertices_count = 0;
@@ -109,7 +107,7 @@ wn_result wn_cmd_prepare_queue(VkCommandBuffer cmd, wn_queue *queue)
     }
     wn_context *context = queue->pass.context;
     WN_REQUIRE(&context->host, cmd, "cmd must not be null");
-    WN_CHECK(&context->host, queue->pass.open && queue->frame == context->frame,
+    WN_CHECK(&context->host, queue->pass.open && queue->pass.frame == context->frame,
              WN_ERROR_INVALID_OPERATION,
              "wn_begin_queue must begin the queue in this frame, each time before it is prepared");
     WN_TRY(queue->pass.error);
@@ -132,7 +130,7 @@ wn_result wn_draw_queue(wn_pass *pass, const wn_queue *queue)
                "queue must not be null, and must belong to this context");
     WN_CHECK(&context->host, !pass->queue, WN_ERROR_INVALID_OPERATION,
              "pass must record in place to draw a queue");
-    WN_CHECK(&context->host, queue->ready && queue->frame == context->frame,
+    WN_CHECK(&context->host, queue->ready && queue->pass.frame == context->frame,
              WN_ERROR_INVALID_OPERATION,
              "wn_cmd_prepare_queue must prepare the queue in this frame before it is drawn");
     wn_result result = WN_OK;

@@ -233,14 +233,6 @@ wn_result wn_buffer_words(const wn_buffer *buffer, VkDeviceSize offset, VkDevice
     return WN_OK;
 }
 
-wn_span wn_subspan(wn_span span, VkDeviceSize offset, VkDeviceSize size)
-{
-    return (wn_span){.buffer = span.buffer,
-                     .offset = span.offset + offset,
-                     .size = size,
-                     .address = span.address ? span.address + offset : 0};
-}
-
 VkDeviceSize wn_place(VkDeviceSize *total, VkDeviceSize size)
 {
     const VkDeviceSize offset = *total;

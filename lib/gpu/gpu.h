@@ -71,7 +71,13 @@ wn_result wn_buffer_words(const wn_buffer *buffer, VkDeviceSize offset, VkDevice
 wn_result wn_readback_allocate(wn_context *context, VkDeviceSize size, wn_readback **out);
 wn_span wn_readback_span(const wn_readback *readback);
 
-wn_span wn_subspan(wn_span span, VkDeviceSize offset, VkDeviceSize size);
+static inline wn_span wn_subspan(wn_span span, VkDeviceSize offset, VkDeviceSize size)
+{
+    return (wn_span){.buffer = span.buffer,
+                     .offset = span.offset + offset,
+                     .size = size,
+                     .address = span.address ? span.address + offset : 0};
+}
 
 /* A cache line or more on every GPU, and the strictest offset alignment that Vulkan allows. */
 #define WN_ARRAY_ALIGNMENT 256U
@@ -100,6 +106,19 @@ typedef struct wn_transient_pool {
 /* `kind` is UPLOAD or PARAMETERS. */
 wn_result wn_transient_allocate(wn_context *context, wn_memory_kind kind, VkDeviceSize size,
                                 wn_transient *out);
+
+/* Parameter memory for many small pieces, used by one thread within one frame. It starts zeroed.
+ * Taking the context's lock for each would also flush the write-combining buffers each time. */
+typedef struct wn_arena {
+    VkDeviceAddress address;
+    char *mapped;
+    size_t left;
+    size_t taken; /* In all. */
+} wn_arena;
+
+/* Aligned to 16 bytes. */
+wn_result wn_arena_allocate(wn_context *context, wn_arena *arena, size_t size, void **mapped,
+                            VkDeviceAddress *address);
 
 /* Puts a copy of `data` where the GPU can read it. An empty one gives an empty span. */
 wn_result wn_stage(wn_context *context, const void *data, size_t size, wn_span *out);

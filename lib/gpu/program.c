@@ -58,7 +58,8 @@ static wn_result bind(VkCommandBuffer cmd, const wn_program *program,
     wn_context *context = program->context;
     WN_REQUIRE(&context->host, cmd, "cmd must not be null");
     wn_snapshot snapshot;
-    WN_TRY(wn_properties_snapshot(context, properties, NULL, program->texture_slots, &snapshot));
+    WN_TRY(wn_properties_snapshot(context, &(wn_arena){0}, properties, NULL, program->texture_slots,
+                                  &snapshot));
     context->vk.CmdBindPipeline(cmd, VK_PIPELINE_BIND_POINT_COMPUTE, program->pipeline);
     context->vk.CmdPushConstants(cmd, wn_shared_layout(context), WN_SHADER_STAGES, 0,
                                  sizeof snapshot.values, &snapshot.values);

@@ -154,7 +154,7 @@ static void merge_values(uint32_t *to, const wn_properties *base, const wn_prope
     }
 }
 
-wn_result wn_properties_snapshot(wn_context *context, const wn_properties *base,
+wn_result wn_properties_snapshot(wn_context *context, wn_arena *arena, const wn_properties *base,
                                  const wn_properties *overrides, uint32_t texture_slots,
                                  wn_snapshot *out)
 {
@@ -170,10 +170,9 @@ wn_result wn_properties_snapshot(wn_context *context, const wn_properties *base,
         WN_TRY(merge_textures(context, base, overrides, texture_slots, &textures));
     }
     const size_t word_count = WN_MAX(WN_MAX(base->word_count, overrides->word_count), 1);
-    wn_transient values;
-    WN_TRY(wn_transient_allocate(context, WN_MEMORY_PARAMETERS, word_count * sizeof(uint32_t),
-                                 &values));
-    merge_values(values.mapped, base, overrides);
-    *out = (wn_snapshot){values.span.address, textures};
+    void *values;
+    WN_TRY(wn_arena_allocate(context, arena, word_count * sizeof(uint32_t), &values, &out->values));
+    merge_values(values, base, overrides);
+    out->textures = textures;
     return WN_OK;
 }

@@ -12,7 +12,7 @@ typedef struct wn_snapshot {
 
 /* Copies `base` with what is set in `overrides` on top; either may be NULL. Refuses a block of
  * another context, and a slot in `texture_slots` (see wn_spirv_check) that neither block sets. */
-wn_result wn_properties_snapshot(wn_context *context, const wn_properties *base,
+wn_result wn_properties_snapshot(wn_context *context, wn_arena *arena, const wn_properties *base,
                                  const wn_properties *overrides, uint32_t texture_slots,
                                  wn_snapshot *out);
 

@@ -61,6 +61,25 @@ wn_result wn_transient_allocate(wn_context *context, wn_memory_kind kind, VkDevi
     return result;
 }
 
+wn_result wn_arena_allocate(wn_context *context, wn_arena *arena, size_t size, void **mapped,
+                            VkDeviceAddress *address)
+{
+    size = (size + 15) / 16 * 16;
+    if (size > arena->left) {
+        /* Doubling, so that an arena used once wastes nothing. */
+        const size_t more = WN_MAX(size, WN_MIN(arena->taken, BLOCK_SIZE / 16));
+        wn_transient chunk;
+        WN_TRY(wn_transient_allocate(context, WN_MEMORY_PARAMETERS, more, &chunk));
+        *arena = (wn_arena){chunk.span.address, chunk.mapped, more, arena->taken + more};
+    }
+    *mapped = arena->mapped;
+    *address = arena->address;
+    arena->mapped += size;
+    arena->address += size;
+    arena->left -= size;
+    return WN_OK;
+}
+
 wn_result wn_stage(wn_context *context, const void *data, size_t size, wn_span *out)
 {
     wn_transient staged = {0};

@@ -91,7 +91,7 @@ static const uint32_t *merged(fixture *f, const wn_properties *base, const wn_pr
     wn_properties *block = own_block(f, sizeof(Echo));
     const wn_buffer *heard = listen_to(f, block);
     wn_snapshot snapshot;
-    assert_ok(wn_properties_snapshot(f->context, base, overrides, 0, &snapshot));
+    assert_ok(wn_properties_snapshot(f->context, &(wn_arena){0}, base, overrides, 0, &snapshot));
     assert_true(snapshot.textures == VK_NULL_HANDLE);
     assert_ok(wn_properties_set(block, offsetof(Echo, elsewhere), &snapshot.values, 8));
     assert_ok(wn_cmd_dispatch(fixture_cmd(f), echo_program(f), block, 1, 1, 1));
@@ -173,7 +173,7 @@ static VkDescriptorSet set_for(fixture *f, const wn_properties *base,
                                const wn_properties *overrides)
 {
     wn_snapshot snapshot;
-    assert_ok(wn_properties_snapshot(f->context, base, overrides,
+    assert_ok(wn_properties_snapshot(f->context, &(wn_arena){0}, base, overrides,
                                      1U << COLOUR_SLOT | 1U << DEPTH_SLOT, &snapshot));
     return snapshot.textures;
 }

@@ -111,6 +111,7 @@ static void a_queue_is_begun_prepared_and_drawn_in_one_frame(void **state)
     assert_refused(f, wn_draw_queue(easel_begin(e, IN_PLACE), e->queue), misplaced, "prepare");
     easel_end(e);
     assert_refused(f, wn_cmd_prepare_queue(fixture_cmd(f), e->queue), misplaced, "this frame");
+    assert_refused(f, wn_draw(queued, 1, 1, 0, 0), misplaced, "this frame");
 
     wn_draw(easel_begin(e, QUEUED), 1, 1, 0, 0);
     assert_int_equal(covered(easel_end(e)), 1);

@@ -9,7 +9,7 @@
  * they and wn_end_pass return that first error without logging it again. So it is enough to check
  * wn_end_pass.
  *
- * A pass is used by one thread at a time. Different passes may share all else. */
+ * A pass is used within one frame, by one thread at a time. Different passes may share all else. */
 #ifndef WINNOW_PASS_H
 #define WINNOW_PASS_H
 
