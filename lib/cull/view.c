@@ -6,7 +6,7 @@
 #include <string.h>
 
 _Static_assert(offsetof(wn_view, viewpoint) == 0, "wn_viewpoint_of finds it there");
-_Static_assert(WN_PLANES == WN_VIEWPOINT_PLANES, "a viewpoint takes the frustum's planes");
+_Static_assert(WN_PLANES <= 8, "a viewpoint takes the frustum's planes");
 
 static wn_result check_desc(const wn_context *context, const wn_view_desc *desc)
 {
@@ -85,9 +85,15 @@ static void aim(wn_viewpoint *viewpoint, const wn_camera *camera, const WnFrustu
         }
         viewpoint->view_projection[i] = (float)sum;
     }
-    memcpy(viewpoint->planes, frustum->planes, sizeof viewpoint->planes);
-    memcpy(viewpoint->slack, frustum->slack, sizeof viewpoint->slack);
-    viewpoint->plane_count = frustum->plane_count;
+    memset(viewpoint->planes, 0, sizeof viewpoint->planes);
+    for (uint32_t p = 0; p < frustum->plane_count; p++) {
+        wn_four_planes *four = &viewpoint->planes[p / 4];
+        four->normal[0][p % 4] = frustum->planes[p].x;
+        four->normal[1][p % 4] = frustum->planes[p].y;
+        four->normal[2][p % 4] = frustum->planes[p].z;
+        four->offset[p % 4] = frustum->planes[p].w;
+        four->slack[p % 4] = frustum->slack[p];
+    }
     viewpoint->hidden_layers = camera->hidden_layers;
     viewpoint->aimed = true;
 }

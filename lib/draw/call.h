@@ -17,9 +17,14 @@ typedef struct wn_indices {
     uint32_t count;
 } wn_indices;
 
+static inline uint32_t wn_index_shift(wn_index_format format)
+{
+    return format == WN_INDEX_UINT16 ? 1 : format == WN_INDEX_UINT32 ? 2 : 0;
+}
+
 static inline uint32_t wn_index_size(wn_index_format format)
 {
-    return format == WN_INDEX_UINT16 ? 2 : format == WN_INDEX_UINT32 ? 4 : 1;
+    return 1U << wn_index_shift(format);
 }
 
 typedef struct wn_vertices {
@@ -34,6 +39,8 @@ typedef enum wn_source {
     WN_SOURCE_DIRECT,
     WN_SOURCE_OWN_RECORDS,  /* In range, and zeroed past the count where the device needs it. */
     WN_SOURCE_USER_RECORDS, /* Could hold anything. */
+    WN_SOURCE_CHECKED,      /* A queue's copy of either, in its scratch buffer. */
+    WN_SOURCE_REWRITTEN,    /* Likewise, and the indices are there too. */
 } wn_source;
 
 typedef struct wn_call {

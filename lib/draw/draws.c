@@ -53,10 +53,11 @@ static wn_result find_records(const wn_context *context, const wn_arguments *arg
     wn_span all;
     WN_TRY(wn_buffer_words(arguments->buffer, arguments->offset, skipped + drawn,
                            "arguments->offset", &all));
-    *out = (wn_indirect){.indexed = indexed,
-                         .commands = wn_subspan(all, skipped, drawn),
-                         .stride = stride,
-                         .max_count = count};
+    out->indexed = indexed;
+    out->commands = wn_subspan(all, skipped, drawn);
+    out->stride = stride;
+    out->max_count = count;
+    out->count = (wn_span){0};
     if (!arguments->count_buffer) {
         return WN_OK;
     }
@@ -137,7 +138,12 @@ static wn_result procedural_call(wn_pass *pass, const wn_procedural *draw, wn_ca
     const wn_context *context = pass->context;
     WN_REQUIRE(&context->host, draw, "draw must not be null");
     WN_TRY(wn_check_enum(&context->host, draw->topology, WN_TOPOLOGY_COUNT, "draw->topology"));
-    *out = (wn_call){.topology = draw->topology};
+
+    /* Member by member: zeroing the whole call first is a tenth of a draw's cost. */
+    out->view = 0;
+    out->topology = draw->topology;
+    out->facing = WN_FACING_NORMAL;
+    out->indices = (wn_indices){0};
     WN_TRY(wn_filter_of(context, &draw->visibility, &out->filter));
     if (draw->index_buffer) {
         wn_span range;

@@ -107,8 +107,8 @@ static wn_result range_of(const wn_buffer *buffer, VkDeviceSize offset, uint32_t
     if (size == WN_WHOLE_SIZE) {
         size = offset < room ? room - offset : 0;
     }
-    WN_REQUIRE(host, offset % alignment == 0, "offset (%" PRIu64 ") must be a multiple of %u",
-               offset, alignment);
+    WN_REQUIRE(host, (offset & (alignment - 1)) == 0,
+               "offset (%" PRIu64 ") must be a multiple of %u", offset, alignment);
     WN_REQUIRE(host, wn_fits(offset, size, room),
                "offset (%" PRIu64 ") + size (%" PRIu64 ") must fit the buffer's %" PRIu64 " bytes",
                offset, size, room);
@@ -196,7 +196,7 @@ wn_result wn_set_index_buffer(wn_pass *pass, const wn_buffer *buffer, wn_index_f
 
 wn_result wn_indices_in(const wn_host *host, wn_span range, wn_index_format format, wn_indices *out)
 {
-    const uint32_t shift = wn_bits_for(wn_index_size(format));
+    const uint32_t shift = wn_index_shift(format);
     WN_CHECK(host, range.buffer, WN_ERROR_INVALID_OPERATION,
              "wn_set_index_buffer must come before an indexed draw");
     WN_CHECK(host, range.offset >> shift << shift == range.offset, WN_ERROR_INVALID_OPERATION,

@@ -131,7 +131,7 @@ static wn_result multi_draw(wn_pass *pass, const request *r)
                             .instance_counts = values_of(r, INSTANCE_COUNTS),
                             .first_instances = values_of(r, BASE_INSTANCES),
                             .base_vertices = (const int32_t *)values_of(r, BASE_VERTICES),
-                            .first_shift = r->type ? wn_bits_for(wn_index_size(*r->type)) : 0,
+                            .first_shift = r->type ? wn_index_shift(*r->type) : 0,
                             .draw_count = (uint32_t)r->draw_count};
     WN_TRY(check_values(pass, r, &call, &lists));
     return wn_submit_lists(pass, &call, &pass->vertices, &lists);

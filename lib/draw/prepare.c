@@ -43,58 +43,56 @@ static uint32_t room_for(const wn_call *call, uint32_t rewrite)
     return (uint32_t)WN_MIN(room, WN_MAX_REWRITTEN_VERTICES);
 }
 
-static WnPrepareJob job_for(const wn_context *context, const wn_call *call,
-                            const wn_vertices *vertices)
+/* All but its records' range, and where its results go. */
+static void describe(const wn_context *context, const wn_call *call, const wn_vertices *vertices,
+                     WnPrepareJob *job)
 {
     const wn_indirect *records = &call->records;
     const wn_indices *indices = &call->indices;
     const uint32_t rewrite = wn_call_rewrite(context, call);
     const uint32_t element_limit = indices->buffer ? indices->count : vertices->vertex_limit;
     const VkDeviceAddress readable = records->commands.address;
-    return (WnPrepareJob){
-        .records = readable,
-        .count = records->count.buffer ? records->count.address : readable,
-        .indices = indices->buffer && rewrite != WN_REWRITE_NONE ? indices->address : readable,
-        .stride = records->stride / 4,
-        .max_count = records->max_count,
-        .counted = records->count.buffer != VK_NULL_HANDLE,
-        .index_size = indices->buffer ? wn_index_size(indices->format) : 0,
-        .first_index = indices->first,
-        .element_limit = call->source == WN_SOURCE_USER_RECORDS ? element_limit : UINT32_MAX,
-        .instance_limit = vertices->instance_limit,
-        .rewrite = rewrite,
-        .restarts = wn_topology_restarts(call->topology),
-        .room = room_for(call, rewrite),
-        .new_stride = wn_record_size(indices->buffer || rewrite != WN_REWRITE_NONE) / 4};
+    job->records = readable;
+    job->count = records->count.buffer ? records->count.address : readable;
+    job->indices = indices->buffer && rewrite != WN_REWRITE_NONE ? indices->address : readable;
+    job->stride = records->stride / 4;
+    job->max_count = records->max_count;
+    job->counted = records->count.buffer != VK_NULL_HANDLE;
+    job->index_size = indices->buffer ? wn_index_size(indices->format) : 0;
+    job->first_index = indices->first;
+    job->element_limit = call->source == WN_SOURCE_USER_RECORDS ? element_limit : UINT32_MAX;
+    job->instance_limit = vertices->instance_limit;
+    job->rewrite = rewrite;
+    job->restarts = wn_topology_restarts(call->topology);
+    job->room = room_for(call, rewrite);
+    job->new_stride = wn_record_size(indices->buffer || rewrite != WN_REWRITE_NONE) / 4;
+    job->unused = 0;
 }
 
-/* The new indices, if any, are in the scratch buffer unless they are the pattern. */
 static void redirect(wn_call *call, const WnPrepareJob *job, VkBuffer pattern)
 {
-    const VkDeviceSize start = job->new_records * sizeof(uint32_t);
+    wn_indirect *records = &call->records;
     if (job->rewrite != WN_REWRITE_NONE) {
         call->indices =
             (wn_indices){.buffer = pattern, .format = WN_INDEX_UINT32, .count = UINT32_MAX};
+        records->indexed = true;
     }
     call->indices.first = 0;
     call->topology = wn_drawn_topology(call->topology);
-    call->source = WN_SOURCE_OWN_RECORDS;
-    call->records = (wn_indirect){
-        .indexed = job->new_stride * 4 == wn_record_size(true),
-        .commands.offset = start,
-        .stride = job->new_stride * 4,
-        .max_count = job->max_count,
-        .count = {.offset = start - sizeof(uint32_t), .size = job->counted * sizeof(uint32_t)}};
+    call->source = job->rewrite >= WN_REWRITE_WIDEN ? WN_SOURCE_REWRITTEN : WN_SOURCE_CHECKED;
+    records->stride = job->new_stride * 4;
+    records->commands.offset = job->new_records * sizeof(uint32_t);
+    records->count.offset = records->commands.offset - sizeof(uint32_t);
 }
 
-void wn_preparation_finish(const wn_preparation *preparation, wn_call *call)
+void wn_preparation_point(const wn_preparation *preparation, wn_call *call)
 {
-    VkBuffer scratch = preparation->scratch->span.buffer;
-    call->records.commands.buffer = scratch;
-    if (call->records.count.size > 0) {
-        call->records.count.buffer = scratch;
+    VkBuffer scratch = preparation->scratch ? preparation->scratch->span.buffer : VK_NULL_HANDLE;
+    if (call->source == WN_SOURCE_CHECKED || call->source == WN_SOURCE_REWRITTEN) {
+        call->records.commands.buffer = scratch;
+        call->records.count.buffer = call->records.count.size > 0 ? scratch : VK_NULL_HANDLE;
     }
-    if (call->records.indexed && !call->indices.buffer) {
+    if (call->source == WN_SOURCE_REWRITTEN) {
         call->indices.buffer = scratch;
     }
 }
@@ -103,35 +101,42 @@ wn_result wn_preparation_add(wn_context *context, wn_preparation *preparation, w
                              const wn_vertices *vertices)
 {
     const wn_host *host = &context->host;
-    WnPrepareJob job = job_for(context, call, vertices);
-    const bool new_indices = job.rewrite >= WN_REWRITE_WIDEN;
-    WN_REQUIRE(host, job.records && job.count && job.indices,
+    const uint32_t max_count = call->records.max_count;
+    WN_TRY(WN_RESERVE(host, preparation->jobs, preparation->job_capacity,
+                      preparation->job_count + wn_divide_up(max_count, RECORDS_PER_JOB)));
+    WnPrepareJob *job = &preparation->jobs[preparation->job_count];
+    describe(context, call, vertices, job);
+    WN_REQUIRE(host, job->records && job->count && job->indices,
                "a buffer that a queue checks or rewrites must have an address: wrap it with "
                "WN_BUFFER_RAW as well");
-    WN_CHECK(host, job.rewrite == WN_REWRITE_NONE || job.room <= WN_MAX_REWRITTEN_VERTICES,
+    WN_CHECK(host, job->rewrite == WN_REWRITE_NONE || job->room <= WN_MAX_REWRITTEN_VERTICES,
              WN_ERROR_LIMIT, "arguments->max_vertices must not pass WN_MAX_REWRITTEN_VERTICES");
+
+    const bool new_indices = job->rewrite >= WN_REWRITE_WIDEN;
     const uint64_t records = preparation->words + 1;
-    const uint64_t indices = records + (uint64_t)job.max_count * job.new_stride;
-    const uint64_t end = indices + (new_indices ? job.room * WN_REWRITE_GROWTH(job.rewrite) : 0);
+    const uint64_t indices = records + (uint64_t)max_count * job->new_stride;
+    const uint64_t end = indices + (new_indices ? job->room * WN_REWRITE_GROWTH(job->rewrite) : 0);
     WN_CHECK(host, end <= MOST_WORDS && call->records.commands.size / 4 <= MOST_WORDS,
              WN_ERROR_LIMIT, "a queue's arguments and rewritten indices must not pass 4 GiB");
-    job.new_records = (uint32_t)records;
-    job.new_indices = (uint32_t)indices;
-
     wn_span pattern = {0};
-    if (job.rewrite == WN_REWRITE_PATTERN) {
-        WN_TRY(wn_quad_pattern(context, job.room, &pattern));
+    if (job->rewrite == WN_REWRITE_PATTERN) {
+        WN_TRY(wn_quad_pattern(context, job->room, &pattern));
     }
-    const uint32_t each = new_indices ? job.max_count : RECORDS_PER_JOB;
-    WN_TRY(WN_RESERVE(host, preparation->jobs, preparation->job_capacity,
-                      preparation->job_count + wn_divide_up(job.max_count, each)));
-    while (job.end_record < job.max_count) {
-        job.first_record = job.end_record;
-        job.end_record = WN_MIN(job.first_record + each, job.max_count);
-        preparation->jobs[preparation->job_count++] = job;
+
+    job->new_records = (uint32_t)records;
+    job->new_indices = (uint32_t)indices;
+    job->first_record = 0;
+    job->end_record = new_indices ? max_count : WN_MIN(max_count, RECORDS_PER_JOB);
+    redirect(call, job, pattern.buffer);
+    wn_preparation_point(preparation, call);
+    for (; job->end_record < max_count; job++) {
+        job[1] = job[0];
+        job[1].first_record = job->end_record;
+        job[1].end_record = WN_MIN(job->end_record + RECORDS_PER_JOB, max_count);
     }
+    preparation->job_count = (size_t)(job + 1 - preparation->jobs);
     preparation->words = (uint32_t)end;
-    redirect(call, &job, pattern.buffer);
+    preparation->rewrites |= new_indices;
     return WN_OK;
 }
 
@@ -170,14 +175,12 @@ static void run_jobs(VkCommandBuffer cmd, const wn_context *context,
     WnPreparePush push = {jobs, wn_buffer_span(preparation->scratch).address, count};
     wn_cmd_kernel(cmd, context, WN_KERNEL_DRAW_ARGUMENTS, &push, sizeof push,
                   WN_MIN(wn_divide_up(count, subgroups), WN_MAX_DISPATCH), 1);
-    bool placed = false;
-    for (uint32_t i = 0; i < count; i++, push.jobs += sizeof(WnPrepareJob)) {
-        if (preparation->jobs[i].rewrite >= WN_REWRITE_WIDEN) {
-            if (!placed) {
-                wn_cmd_barrier(cmd, context, WN_BARRIER_INTERNAL);
-                placed = true;
+    if (preparation->rewrites) {
+        wn_cmd_barrier(cmd, context, WN_BARRIER_INTERNAL);
+        for (uint32_t i = 0; i < count; i++, push.jobs += sizeof(WnPrepareJob)) {
+            if (preparation->jobs[i].rewrite >= WN_REWRITE_WIDEN) {
+                rewrite_indices(cmd, context, &preparation->jobs[i], push);
             }
-            rewrite_indices(cmd, context, &preparation->jobs[i], push);
         }
     }
 }
@@ -188,9 +191,9 @@ wn_result wn_cmd_run_preparation(VkCommandBuffer cmd, wn_context *context,
     wn_transient jobs = {0};
     if (preparation->job_count > 0) {
         WN_TRY(wn_kernels_load(context));
-        WN_TRY(reserve_scratch(context, preparation));
         WN_TRY(wn_transient_allocate(context, WN_MEMORY_PARAMETERS,
                                      preparation->job_count * sizeof(WnPrepareJob), &jobs));
+        WN_TRY(reserve_scratch(context, preparation)); /* Last, as calls point into it. */
         memcpy(jobs.mapped, preparation->jobs, jobs.span.size);
     }
     /* Even with no jobs, so that whether the host needs a barrier never depends on the draws. */
@@ -204,6 +207,7 @@ void wn_preparation_clear(wn_preparation *preparation)
 {
     preparation->job_count = 0;
     preparation->words = 0;
+    preparation->rewrites = false;
 }
 
 void wn_preparation_destroy(wn_context *context, const wn_preparation *preparation)

@@ -7,7 +7,6 @@
 typedef struct entry {
     wn_call call;
     uint32_t vertices; /* An index into the queue's, which may move. */
-    bool prepared;
 } entry;
 
 struct wn_queue {
@@ -92,8 +91,7 @@ wn_result wn_queue_add(wn_queue *queue, const wn_call *call, const wn_vertices *
     entry *added = &queue->entries[queue->count];
     WN_TRY(keep_vertices(queue, vertices, &added->vertices));
     added->call = *call;
-    added->prepared = wn_needs_preparation(context, call, vertices);
-    if (added->prepared) {
+    if (wn_needs_preparation(context, call, vertices)) {
         WN_TRY(wn_preparation_add(context, &queue->preparation, &added->call, vertices));
     }
     queue->count++;
@@ -111,10 +109,11 @@ wn_result wn_cmd_prepare_queue(VkCommandBuffer cmd, wn_queue *queue)
              WN_ERROR_INVALID_OPERATION,
              "wn_begin_queue must begin the queue in this frame, each time before it is prepared");
     WN_TRY(queue->pass.error);
+    const wn_buffer *scratch = queue->preparation.scratch;
     WN_TRY(wn_cmd_run_preparation(cmd, context, &queue->preparation));
-    for (size_t i = 0; i < queue->count && queue->preparation.job_count > 0; i++) {
-        if (queue->entries[i].prepared) {
-            wn_preparation_finish(&queue->preparation, &queue->entries[i].call);
+    if (queue->preparation.scratch != scratch) {
+        for (size_t i = 0; i < queue->count; i++) {
+            wn_preparation_point(&queue->preparation, &queue->entries[i].call);
         }
     }
     queue->pass.open = false;

@@ -15,11 +15,12 @@ static wn_result bind_pipeline(wn_pass *pass, const wn_material *material, wn_va
 {
     wn_bound *bound = &pass->bound;
     if (material != bound->material || !wn_same_variant(&variant, &bound->variant)) {
+        bound->material = NULL;
+        bound->variant = variant;
         VkPipeline pipeline;
-        WN_TRY(wn_material_pipeline(material, &variant, pass->render_pass, &pipeline));
+        WN_TRY(wn_material_pipeline(material, &bound->variant, pass->render_pass, &pipeline));
         pass->context->vk.CmdBindPipeline(pass->cmd, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
         bound->material = material;
-        bound->variant = variant;
     }
     return WN_OK;
 }
@@ -72,7 +73,7 @@ static uint32_t flags_of(const wn_pass *pass, const wn_material *material, const
            (pass->viewpoint.shadow ? WN_DRAW_SHADOW_VIEW : 0) | (clamp ? WN_DRAW_CLAMP_DEPTH : 0);
 }
 
-/* The matrix goes once for each layout, and the rest when it changes. */
+/* The matrix goes once for each layout. After that it is mostly the properties alone. */
 static void push_constants(wn_pass *pass, const wn_material *material, const wn_call *call,
                            uint32_t first_draw_id)
 {
@@ -81,9 +82,9 @@ static void push_constants(wn_pass *pass, const wn_material *material, const wn_
     const uint32_t flags = flags_of(pass, material, call);
     const bool same_layout = material->layout == pass->bound.layout;
     pass->bound.layout = material->layout;
-    if (!material->layout ||
-        (same_layout && pushed->properties == call->properties.values && pushed->view == view &&
-         pushed->flags == flags && pushed->first_draw_id == first_draw_id)) {
+    const bool same_rest = same_layout && pushed->view == view && pushed->flags == flags &&
+                           pushed->first_draw_id == first_draw_id;
+    if (!material->layout || (same_rest && pushed->properties == call->properties.values)) {
         return;
     }
     pushed->properties = call->properties.values;
@@ -95,8 +96,9 @@ static void push_constants(wn_pass *pass, const wn_material *material, const wn_
         material->is_hosts ? VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT
                            : WN_SHADER_STAGES;
     const uint32_t start = same_layout ? offsetof(WnDrawConstants, properties) : 0;
-    pass->context->vk.CmdPushConstants(pass->cmd, material->layout, stages, start,
-                                       (uint32_t)sizeof *pushed - start, (char *)pushed + start);
+    const uint32_t end = same_rest ? offsetof(WnDrawConstants, view) : sizeof *pushed;
+    pass->context->vk.CmdPushConstants(pass->cmd, material->layout, stages, start, end - start,
+                                       (char *)pushed + start);
 }
 
 static void draw_direct(wn_pass *pass, const wn_material *material, const wn_call *call)

@@ -3,11 +3,16 @@
 #define WINNOW_DRAW_VIEWPOINT_H
 
 #include "gpu/gpu.h"
-#include "winnow/shared.h"
 
 #include <winnow/pass.h>
 
-enum { WN_SIDE_PLANES = 4, WN_VIEWPOINT_PLANES = 6 };
+/* Laid out so that one vector operation tests all four. Normals are of unit length and point in;
+ * a plane of zeros rejects nothing. */
+typedef struct wn_four_planes {
+    float normal[3][4];
+    float offset[4];
+    float slack[4]; /* How far rounding may move one, per unit from the origin. */
+} wn_four_planes;
 
 /* The first member of a wn_view. */
 typedef struct wn_viewpoint {
@@ -17,11 +22,7 @@ typedef struct wn_viewpoint {
     bool aimed;
     uint32_t hidden_layers;
     float view_projection[16];
-
-    /* The sides first. Normals are of unit length and point in. */
-    wn_vec4 planes[WN_VIEWPOINT_PLANES];
-    float slack[WN_VIEWPOINT_PLANES]; /* How far rounding may move one, per unit from the origin. */
-    uint32_t plane_count;
+    wn_four_planes planes[2]; /* The sides, then the near and far planes. */
 } wn_viewpoint;
 
 static inline const wn_viewpoint *wn_viewpoint_of(const wn_view *view)
@@ -31,11 +32,11 @@ static inline const wn_viewpoint *wn_viewpoint_of(const wn_view *view)
 
 /* A wn_visibility that has been checked, and that outlives its camera. */
 typedef struct wn_filter {
-    wn_box bounds;
     VkDeviceAddress camera;
-    wn_shadow_casting cast_shadows;
+    wn_box bounds;
+    float reach; /* The sum of its coordinates' sizes, which rounding follows. 0: no bounds. */
+    uint8_t cast_shadows;
     uint8_t layer;
-    bool bounded;
     bool ignore_shadows;
 } wn_filter;
 

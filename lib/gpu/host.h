@@ -80,7 +80,9 @@ void wn_free(const wn_host *host, void *memory);
 wn_result wn_reserve(const wn_host *host, void *array, size_t *capacity, size_t needed,
                      size_t item_size);
 #define WN_RESERVE(host, array, capacity, needed)                                                  \
-    wn_reserve(host, (void *)&(array), &(capacity), needed, sizeof *(array))
+    ((needed) <= (capacity)                                                                        \
+         ? WN_OK                                                                                   \
+         : wn_reserve(host, (void *)&(array), &(capacity), needed, sizeof *(array)))
 
 static inline uint32_t wn_divide_up(uint32_t value, uint32_t divisor)
 {

@@ -77,7 +77,7 @@ static void so_it_does_without_draw_parameters(void **state)
 static void thousands_of_draws_keep_their_ids(void **state)
 {
     enum { COUNT = EASEL_SIZE * EASEL_SIZE };
-    static int32_t ones[COUNT], columns[COUNT], rows[COUNT];
+    static int32_t ones[COUNT], columns[COUNT], rows[COUNT], zeros[COUNT];
     for (int32_t i = 0; i < COUNT; i++) {
         ones[i] = 1;
         columns[i] = i % (int32_t)EASEL_SIZE;
@@ -89,7 +89,12 @@ static void thousands_of_draws_keep_their_ids(void **state)
         const wn_buffer *indices = easel_counting_indices(e, WN_INDEX_UINT8, EASEL_SIZE);
         wn_pass *pass = easel_begin(e, QUEUED);
         wn_set_index_buffer(pass, indices, WN_INDEX_UINT8, 0, WN_WHOLE_SIZE);
-        static const int32_t zeros[COUNT];
+        columns[1000] += (int32_t)EASEL_SIZE;
+        assert_refused(e->fixture,
+                       wn_multi_draw_elements(pass, WN_POINTS, WN_LIST(ones), WN_INDEX_UINT8,
+                                              WN_LIST(columns), COUNT),
+                       WN_ERROR_INVALID_OPERATION, "reach to 105");
+        columns[1000] -= (int32_t)EASEL_SIZE;
         assert_ok(wn_multi_draw_elements_instanced_base_vertex_base_instance(
             pass, WN_POINTS, WN_LIST(ones), WN_INDEX_UINT8, WN_LIST(columns), WN_LIST(ones),
             WN_LIST(zeros), WN_LIST(rows), COUNT));
