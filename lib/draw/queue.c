@@ -7,13 +7,11 @@
 typedef struct entry {
     wn_call call;
     uint32_t vertices; /* An index into the queue's, which may move. */
-    bool prepared;
 } entry;
 
 struct wn_queue {
     wn_pass pass;
     wn_commons *commons;
-    uint64_t frame; /* In which it was begun: the calls point into that frame's memory. */
     bool ready;
 
     entry *entries;
@@ -61,7 +59,6 @@ wn_result wn_begin_queue(wn_queue *queue, wn_pass **out)
     WN_REQUIRE(&context->host, out, "out must not be null");
     wn_pass_open(&queue->pass, context, queue->commons);
     queue->pass.queue = queue;
-    queue->frame = context->frame;
     queue->ready = false;
     queue->count = 0;
     queue->vertices_count = 0;
@@ -94,8 +91,7 @@ wn_result wn_queue_add(wn_queue *queue, const wn_call *call, const wn_vertices *
     entry *added = &queue->entries[queue->count];
     WN_TRY(keep_vertices(queue, vertices, &added->vertices));
     added->call = *call;
-    added->prepared = wn_needs_preparation(context, call, vertices);
-    if (added->prepared) {
+    if (wn_needs_preparation(context, call, vertices)) {
         WN_TRY(wn_preparation_add(context, &queue->preparation, &added->call, vertices));
     }
     queue->count++;
@@ -109,14 +105,15 @@ wn_result wn_cmd_prepare_queue(VkCommandBuffer cmd, wn_queue *queue)
     }
     wn_context *context = queue->pass.context;
     WN_REQUIRE(&context->host, cmd, "cmd must not be null");
-    WN_CHECK(&context->host, queue->pass.open && queue->frame == context->frame,
+    WN_CHECK(&context->host, queue->pass.open && queue->pass.frame == context->frame,
              WN_ERROR_INVALID_OPERATION,
              "wn_begin_queue must begin the queue in this frame, each time before it is prepared");
     WN_TRY(queue->pass.error);
+    const wn_buffer *scratch = queue->preparation.scratch;
     WN_TRY(wn_cmd_run_preparation(cmd, context, &queue->preparation));
-    for (size_t i = 0; i < queue->count && queue->preparation.job_count > 0; i++) {
-        if (queue->entries[i].prepared) {
-            wn_preparation_finish(&queue->preparation, &queue->entries[i].call);
+    if (queue->preparation.scratch != scratch) {
+        for (size_t i = 0; i < queue->count; i++) {
+            wn_preparation_point(&queue->preparation, &queue->entries[i].call);
         }
     }
     queue->pass.open = false;
@@ -132,7 +129,7 @@ wn_result wn_draw_queue(wn_pass *pass, const wn_queue *queue)
                "queue must not be null, and must belong to this context");
     WN_CHECK(&context->host, !pass->queue, WN_ERROR_INVALID_OPERATION,
              "pass must record in place to draw a queue");
-    WN_CHECK(&context->host, queue->ready && queue->frame == context->frame,
+    WN_CHECK(&context->host, queue->ready && queue->pass.frame == context->frame,
              WN_ERROR_INVALID_OPERATION,
              "wn_cmd_prepare_queue must prepare the queue in this frame before it is drawn");
     wn_result result = WN_OK;

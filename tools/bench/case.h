@@ -9,6 +9,7 @@ typedef struct bench_result {
     uint32_t pixel_owners; /* Of those drawn; 0 where it is not counted. */
     double gpu_us, cpu_us;
     double baseline_us;
+    double baseline_cpu_us;   /* For the cases that are about CPU time; otherwise 0. */
     double cull_us, group_us; /* From a separate view that times its passes; 0 without a cull. */
 } bench_result;
 
@@ -27,5 +28,8 @@ struct bench_case {
 case_runner run_cloud, run_cloud_frame, run_pyramid;
 case_runner run_views, run_street, run_cuts;
 case_runner run_append;
+case_runner run_workgroup_append;
+case_runner run_multi_draw;
+case_runner run_queued_draws;
 
 #endif
