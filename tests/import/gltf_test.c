@@ -133,7 +133,8 @@ static void primitives_are_parts_with_materials(void **state)
     assert_int_equal(m.parts[1].index_count, 3);
     assert_floats(m.materials[0].colour, (float[]){1, 0.5F, 0, 0.25F}, 4);
     assert_true(m.materials[0].double_sided && !m.materials[1].double_sided);
-    assert_true(m.materials[2].colour[2] < 1); /* A stand-in for the texture. */
+    assert_true(m.materials[2].tint && !m.materials[3].tint); /* A stand-in for the texture. */
+    assert_floats(m.materials[2].colour, (float[]){1, 1, 1, 1}, 4);
     assert_floats(m.materials[3].colour, (float[]){1, 1, 1, 1}, 4);
     model_free(&m);
 }

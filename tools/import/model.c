@@ -1,8 +1,10 @@
 #include "import/model.h"
 
+#include "import/builder.h"
 #include "import/gltf/gltf.h"
 #include "import/scenes/scenes.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -28,11 +30,36 @@ bool model_load(const char *input, model *out, failure *why)
     return fail(why, "%.250s: %s", input, why->message);
 }
 
+model_omissions model_left_out(const model *m)
+{
+    static const char *const names[] = {"points", "lines", "skinning", "morph targets",
+                                        "some of the author's LODs"};
+    model_omissions list = {0};
+    for (uint32_t bit = 0; bit < COUNT_OF(names); bit++) {
+        size_t end = strlen(list.text);
+        if (m->left_out >> bit & 1) {
+            (void)snprintf(list.text + end, sizeof list.text - end, "%s%s", end ? ", " : "",
+                           names[bit]);
+        }
+    }
+    return list;
+}
+
 void model_free(model *m)
 {
+    for (uint32_t file = 0; file < m->file_count; file++) {
+        free(m->files[file]);
+    }
+    for (uint32_t material = 0; material < m->material_count; material++) {
+        free(m->materials[material].name);
+    }
+    for (int attribute = 0; attribute < MODEL_ATTRIBUTE_COUNT; attribute++) {
+        free(m->attributes[attribute]);
+    }
     for (uint32_t node = 0; node < m->node_count; node++) {
         free(m->node_names[node]);
     }
+    free(m->files);
     free(m->node_names);
     free(m->node_ignores_shadows);
     free(m->cameras);

@@ -22,9 +22,30 @@ typedef struct model_vertex {
     float normal[3]; /* Zero where the source has none: shade it flat. */
 } model_vertex;
 
+/* What a vertex may have besides, each in a stream of its own. */
+typedef enum model_attribute {
+    MODEL_TANGENT, /* XYZ, and in W the sign of the bitangent. */
+    MODEL_UV,      /* From the top left, as in glTF. */
+    MODEL_COLOUR,  /* Linear RGBA. */
+    MODEL_ATTRIBUTE_COUNT
+} model_attribute;
+
+/* In floats. */
+static inline uint32_t model_attribute_width(model_attribute attribute)
+{
+    return attribute == MODEL_UV ? 2 : 4;
+}
+
+typedef enum model_alpha { MODEL_OPAQUE, MODEL_MASKED, MODEL_BLENDED } model_alpha;
+
 typedef struct model_material {
-    float colour[4]; /* Linear RGBA. */
+    char *name;      /* The model's to free; NULL if it has none. */
+    float colour[4]; /* Linear RGBA, as the source gives it. */
+    model_alpha alpha;
+    float alpha_cutoff; /* For MODEL_MASKED. */
     bool double_sided;
+    bool textured;     /* A texture, which is not read, multiplies the colour. */
+    const float *tint; /* NULL, or an RGB to render in place of the colour: see model_tint. */
 } model_material;
 
 /* A triangle list, counter-clockwise in front. Indices are relative to base_vertex. */
@@ -33,6 +54,7 @@ typedef struct model_part {
     uint32_t first_index;
     uint32_t index_count;
     uint32_t base_vertex;
+    uint32_t attributes; /* Bit 1 << model_attribute for each that its vertices have. */
 } model_part;
 
 typedef struct model_lod {
@@ -44,6 +66,8 @@ typedef struct model_lod {
 typedef struct model_mesh {
     wn_box bounds;
     float radius; /* About the centre of the bounds. */
+    /* Above 1 in a model file only if its author made the levels. Those have vertices and parts of
+     * their own, and errors estimated from the screen coverage that the author asked for. */
     uint32_t lod_count;
     model_lod lods[WN_MAX_LODS];
 } model_mesh;
@@ -69,8 +93,20 @@ typedef struct model_camera {
     const char *fault; /* NULL if it is usable, or else the words to follow "camera 3". */
 } model_camera;
 
+/* What a file had that a model cannot hold. */
+typedef enum model_omission {
+    MODEL_POINTS = 1 << 0,
+    MODEL_LINES = 1 << 1,
+    MODEL_SKINNING = 1 << 2,
+    MODEL_MORPHS = 1 << 3,
+    MODEL_SOME_LODS = 1 << 4,
+} model_omission;
+
 typedef struct model {
     model_vertex *vertices;
+    /* Each is NULL if no part has it. Otherwise it has model_attribute_width floats for every
+     * vertex, and parts without it get zeros, or white. */
+    float *attributes[MODEL_ATTRIBUTE_COUNT];
     uint32_t *indices;
     model_part *parts;
     model_mesh *meshes;
@@ -79,22 +115,33 @@ typedef struct model {
     model_camera *cameras;
     char **node_names;
     bool *node_ignores_shadows; /* Its instances do not receive them. */
+    char **files;               /* The path of every file that was read, the input first. */
     uint32_t vertex_count, index_count, part_count, mesh_count, material_count, instance_count,
-        camera_count, node_count;
+        camera_count, node_count, file_count;
+    uint32_t left_out; /* model_omission bits. */
 } model;
 
-/* `input` is the path of a .gltf or .glb file, or a built-in scene, NAME[:INSTANCES], where NAME is
+/* `input` is the path of a model file, or a built-in scene, NAME[:INSTANCES], where NAME is
  * city, forest, cloud or statues. Built-in scenes come with a camera and LODs.
  *
  * A file's meshes, materials, cameras and nodes keep their indices; a mesh without triangles has no
- * parts and no instances. Textures are not read, and materials left white by that get stand-in
- * tints.
+ * parts and no instances. Textures are not read.
  *
  * On failure `out` is left empty. */
 bool model_load(const char *input, model *out, failure *why);
 
 /* Whether model_load takes `input` for a path. */
 bool model_is_file(const char *input);
+
+/* What was left out as a list in words, such as "points, skinning"; empty if nothing was. */
+typedef struct model_omissions {
+    char text[80];
+} model_omissions;
+model_omissions model_left_out(const model *m);
+
+/* Gives stand-in tints to materials that are white only because their colour is in data that is not
+ * rendered. model_load does this for a file. */
+void model_tint(model *m);
 
 /* Adds coarser levels to every mesh that has only its finest. They reuse its vertices, so its
  * bounds still hold. On failure the model is still whole, but some meshes lack their levels. */

@@ -122,8 +122,9 @@ bool surfaces_draw(wn_pass *pass, const surfaces *s, surface_style style, const 
     bool drawn = bind_geometry(pass, &s->resident);
     for (uint32_t batch = 0; drawn && batch < batch_count; batch++) {
         if (!merged) {
+            const model_material *source = &s->model->materials[batch];
             TRY(wn_properties_set(s->values, offsetof(SurfaceValues, colour),
-                                  s->model->materials[batch].colour, sizeof(float[3])));
+                                  source->tint ? source->tint : source->colour, sizeof(float[3])));
         }
         TRY(wn_set_material(pass, s->materials[style][merged ? batch : s->sides[batch]], NULL));
         drawn = s->direct ? draw_everything(pass, s, batch, merged)
