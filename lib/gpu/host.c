@@ -23,6 +23,8 @@ const char *wn_result_name(wn_result result)
         NAME(WN_ERROR_OUT_OF_GPU_MEMORY);
         NAME(WN_ERROR_DEVICE_LOST);
         NAME(WN_ERROR_VULKAN);
+        NAME(WN_ERROR_INVALID_FILE);
+        NAME(WN_ERROR_IO);
     }
 #undef NAME
     return "not a wn_result";

@@ -29,11 +29,13 @@ typedef enum wn_result {
     WN_ERROR_INVALID_OPERATION, /* The arguments are fine, but not in this state or order. */
     WN_ERROR_STALE_ID,          /* The id names nothing, or something that was removed. */
     WN_ERROR_LIMIT,             /* A WN_MAX_* limit would be passed. */
-    WN_ERROR_UNSUPPORTED,       /* The device lacks something that the call needs. */
+    WN_ERROR_UNSUPPORTED,       /* The device lacks what the call needs, or a file is too new. */
     WN_ERROR_OUT_OF_MEMORY,
     WN_ERROR_OUT_OF_GPU_MEMORY,
     WN_ERROR_DEVICE_LOST,
-    WN_ERROR_VULKAN /* Any other Vulkan failure; the log has its code. */
+    WN_ERROR_VULKAN,       /* Any other Vulkan failure; the log has its code. */
+    WN_ERROR_INVALID_FILE, /* Truncated, altered or against the rules of its format. */
+    WN_ERROR_IO            /* The system would not read a file; the log has its reason. */
 } wn_result;
 
 /* The enumerator's own name, such as "WN_ERROR_STALE_ID". The string is static. */

@@ -7,15 +7,10 @@
 #define WINNOW_SCENE_H
 
 #include <winnow/context.h>
+#include <winnow/geometry.h>
 
-#define WN_MAX_LODS 8U
 #define WN_MAX_LAYERS 32U
-#define WN_MAX_BATCHES (1U << 20)
-#define WN_MAX_MESHES (1U << 20)
-#define WN_MAX_PARTS (1U << 24) /* Over all LODs of all meshes. */
-#define WN_MAX_INSTANCES (80U << 20)
 #define WN_MAX_LOD_BIAS 7.0F
-#define WN_MAX_COORDINATE 1e18F /* For bounds, transforms and where they put the bounds. */
 
 typedef struct wn_scene wn_scene;
 
@@ -29,11 +24,6 @@ static inline uint32_t wn_instance_index(wn_instance_id id)
 {
     return (uint32_t)id;
 }
-
-typedef struct wn_box {
-    float min[3];
-    float max[3];
-} wn_box;
 
 /* The arguments of vkCmdBindIndexBuffer. The buffer is borrowed for as long as it is drawn. */
 typedef struct wn_index_binding {
@@ -78,12 +68,6 @@ typedef enum wn_shadow_casting {
     WN_SHADOWS_TWO_SIDED, /* In shadow views, drawn with WN_FACING_BOTH. */
     WN_SHADOWS_ONLY       /* Left out of all but shadow views. */
 } wn_shadow_casting;
-
-/* Mesh to world: three rows, with the translation in the last column, as in VkTransformMatrixKHR.
- * Any finite affine map will do: stretched, sheared, mirrored or flat. */
-typedef struct wn_transform {
-    float rows[3][4];
-} wn_transform;
 
 typedef struct wn_instance_desc {
     wn_transform transform;
