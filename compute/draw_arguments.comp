@@ -61,9 +61,8 @@ void store(WnPrepareJob job, uint index, Record r)
     push.scratch.at[at + job.new_stride - 1] = r.first_instance;
 }
 
-void run(WnPrepareJob job)
+void run(WnPrepareJob job, uint count)
 {
-    uint count = job.counted != 0 ? min(job.count.at[0], job.max_count) : job.max_count;
     if (job.first_record == 0 && LANE == 0) {
         push.scratch.at[job.new_records - 1] = count;
     }
@@ -83,10 +82,16 @@ void run(WnPrepareJob job)
     }
 }
 
+// Spare subgroups load the last job, as lavapipe follows addresses even in a branch not taken.
 void main()
 {
     uint step = gl_NumWorkGroups.x * SUBGROUPS;
-    for (uint j = gl_WorkGroupID.x * SUBGROUPS + gl_SubgroupID; j < push.job_count; j += step) {
-        run(push.jobs.at[j]);
+    for (uint first = gl_WorkGroupID.x * SUBGROUPS; first < push.job_count; first += step) {
+        uint j = first + gl_SubgroupID;
+        WnPrepareJob job = push.jobs.at[min(j, push.job_count - 1)];
+        uint stored = job.count.at[0];
+        if (j < push.job_count) {
+            run(job, job.counted != 0 ? min(stored, job.max_count) : job.max_count);
+        }
     }
 }
