@@ -285,8 +285,7 @@ static void a_pass_needs_attachments_a_material_and_an_aimed_camera(void **state
     assert_result(wn_end_pass(NULL), WN_ERROR_INVALID_ARGUMENT);
 
     wn_view *sceneless = easel_camera(e, false, easel_lens());
-    assert_refused(f, wn_cmd_cull(cmd, &sceneless, 1, WN_PHASE_ALL), WN_ERROR_INVALID_OPERATION,
-                   "views[0]");
+    assert_invalid(f, wn_cmd_cull(cmd, &sceneless, 1, WN_PHASE_ALL), "scene");
 }
 
 int main(void)
