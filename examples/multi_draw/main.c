@@ -37,13 +37,13 @@ int main(int argc, char **argv)
     float corners[CORNERS][2];
     uint16_t fans[CORNERS];
     int32_t offsets[DRAWS];
-    for (uint16_t draw = 0, at = 0; draw < DRAWS; draw++) {
+    for (int32_t draw = 0, at = 0; draw < DRAWS; draw++) {
         offsets[draw] = at * (int32_t)sizeof fans[0]; /* Bytes, as in WebGL. */
         for (int32_t i = 0; i < counts[draw]; i++, at++) {
             const float angle = 6.2831853F * (float)i / (float)counts[draw];
             corners[at][0] = -sinf(angle);
             corners[at][1] = -cosf(angle);
-            fans[at] = at;
+            fans[at] = (uint16_t)at;
         }
     }
 
