@@ -102,7 +102,7 @@ static wn_result prepare(wn_view *view, uint32_t eye, const wn_depth *depths, ui
     describe(context, camera, depth, &viewport, b);
 
     b->pyramid = &view->pyramids[eye];
-    const VkDeviceSize size = sizeof(float) * b->push.pitch * (b->push.rows / 2 * 3);
+    const VkDeviceSize size = sizeof(float) * b->push.pitch * b->push.rows * 3 / 2;
     if (wn_buffer_span(b->pyramid->buffer).size < size) {
         WN_TRY(wn_buffer_allocate(context, size, 0, WN_MEMORY_DEVICE, &b->larger));
     }

@@ -19,7 +19,7 @@ uint32_t wn_sort_workgroups(const wn_context *context, uint32_t items)
 
 uint32_t wn_sort_pass_count(const wn_context *context, uint32_t key_bits)
 {
-    return wn_divide_up(WN_MAX(key_bits, 1), wn_bits_for(most_digits(context)));
+    return wn_divide_up(WN_MAX(key_bits, 1), WN_MAX(wn_bits_for(most_digits(context)), 1));
 }
 
 wn_result wn_sorter_create(wn_context *context, uint32_t capacity, bool with_back, wn_sorter *out)
@@ -50,11 +50,12 @@ wn_result wn_sorter_create(wn_context *context, uint32_t capacity, bool with_bac
 WnSortPass wn_first_sort_pass(const wn_context *context, VkDeviceAddress jobs, uint32_t job_count,
                               uint32_t items, uint32_t key_bits)
 {
+    const uint32_t passes = wn_sort_pass_count(context, key_bits);
     const uint32_t workgroups = wn_sort_workgroups(context, items);
     const uint32_t useful = WN_MIN(job_count * workgroups, wn_workgroups_to_fill(context));
     const uint32_t needed = job_count * (fewest_workgroups(context, items) + 1);
     return (WnSortPass){.sorts = jobs,
-                        .bits = wn_divide_up(key_bits, wn_sort_pass_count(context, key_bits)),
+                        .bits = wn_divide_up(key_bits, WN_MAX(passes, 1)),
                         .workgroups = workgroups,
                         .grid = job_count > 1 ? WN_MIN(WN_MAX(useful, needed), WN_MAX_GRID)
                                               : workgroups,

@@ -58,12 +58,14 @@ static bool prepare(track *t)
     const wn_device_handles *handles = t->gpu->handles;
     const uint32_t samples = t->count * t->frames;
     if (!handles->properties.limits.timestampComputeAndGraphics) {
-        return complain("%s has no timestamps", handles->properties.deviceName);
+        complain("%s has no timestamps", handles->properties.deviceName);
+        return false;
     }
     t->samples = calloc(samples, sizeof *t->samples);
     t->ticks = calloc(samples, sizeof *t->ticks);
     if (!t->samples || !t->ticks) {
-        return complain("out of memory");
+        complain("out of memory");
+        return false;
     }
     const VkQueryPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
                                         .queryType = VK_QUERY_TYPE_TIMESTAMP,

@@ -56,9 +56,10 @@ static bool count_along_path(renderer *r, uint32_t frames, bench_result *out)
         }
         TRY(wn_device_submit(r->device, VK_NULL_HANDLE, VK_NULL_HANDLE));
     }
-    out->drawn /= frames / COUNTED_EVERY;
-    out->commands /= frames / COUNTED_EVERY;
-    out->pixel_owners /= frames / COUNTED_EVERY;
+    const uint32_t counted = frames > COUNTED_EVERY ? frames / COUNTED_EVERY : 1;
+    out->drawn /= counted;
+    out->commands /= counted;
+    out->pixel_owners /= counted;
     return true;
 }
 
@@ -96,9 +97,12 @@ static bool time_cuts(const gpu *g, uint32_t frames, drive *d, bench_result *out
 {
     contender timing = {.record = record_frame, .user = d};
     timing.frame_us = calloc(frames, sizeof *timing.frame_us);
+    if (!timing.frame_us) {
+        return complain("out of memory");
+    }
     d->timing = &timing;
     d->cuts = true;
-    const bool ok = timing.frame_us ? race(g, frames, &timing, 1) : complain("out of memory");
+    const bool ok = race(g, frames, &timing, 1);
     d->timing = NULL;
     *out = (bench_result){.cpu_us = timing.cpu_us};
     if (ok) {
