@@ -7,6 +7,7 @@ option(WINNOW_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(WINNOW_BUILD_TESTS "Build the test suite; needs the tools" ${PROJECT_IS_TOP_LEVEL})
 option(WINNOW_WERROR "Treat compiler warnings as errors" OFF)
 option(WINNOW_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(WINNOW_FUZZ "Build the libFuzzer targets; needs Clang, and implies WINNOW_SANITIZE" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -22,7 +23,7 @@ set(CMAKE_C_EXTENSIONS OFF)
 
 include(cmake/Shaders.cmake)
 include(cmake/Warnings.cmake)
-if(WINNOW_SANITIZE)
+if(WINNOW_SANITIZE OR WINNOW_FUZZ)
   include(cmake/Sanitizers.cmake)
 endif()
 

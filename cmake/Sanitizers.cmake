@@ -1,6 +1,9 @@
 set(sanitizers -fsanitize=address,undefined,float-cast-overflow)
 add_compile_options(${sanitizers} -fno-sanitize-recover=all -fno-omit-frame-pointer)
 add_link_options(${sanitizers})
+if(WINNOW_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
 
 # The settings are linked into every executable, so they hold with ctest and without it.
 add_library(winnow_sanitizer_settings OBJECT ${CMAKE_CURRENT_LIST_DIR}/sanitizer_settings.c)

@@ -4,6 +4,19 @@
 #include <math.h>
 #include <stdlib.h>
 
+bool builder_claim(builder *b, uint64_t bytes)
+{
+    uint64_t limit = MODEL_FREE_BYTES + MODEL_MAX_EXPANSION * b->bytes_read;
+    b->bytes_claimed += bytes;
+    if (b->bytes_read > 0 && b->bytes_claimed > limit) {
+        BUILDER_FAIL(b,
+                     "its counts claim %" PRIu64 " MiB, more than the limit of %" PRIu64
+                     " MiB for %" PRIu64 " bytes of input",
+                     b->bytes_claimed >> 20, limit >> 20, b->bytes_read);
+    }
+    return !b->failed;
+}
+
 void *builder_allocate(builder *b, size_t count, size_t size)
 {
     void *memory = b->failed ? NULL : calloc(count ? count : 1, size);
@@ -43,6 +56,7 @@ static void *extend(builder *b, array_kind kind, void *array, size_t *capacity, 
         BUILDER_FAIL(b, "%" PRIu64 " %s are more than the limit of %u", total, kind.name,
                      kind.limit);
     }
+    builder_claim(b, more * kind.element_size);
     array = builder_reserve(b, array, capacity, (size_t)total, kind.element_size);
     if (!b->failed) {
         *count = (uint32_t)total;

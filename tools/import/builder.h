@@ -15,13 +15,19 @@ typedef struct builder {
     failure *why;
     bool failed;
     struct {
-        size_t vertices, indices, parts, meshes, materials, instances;
+        size_t vertices, indices, parts, meshes, materials, instances, files;
     } capacity;
+    uint64_t bytes_read; /* From files; zero for a generated scene. */
+    uint64_t bytes_claimed;
 } builder;
 
 /* Records a failure unless there is one already, and returns false. */
 #define BUILDER_FAIL(b, ...)                                                                       \
     ((b)->failed ? false : ((b)->failed = true, fail((b)->why, __VA_ARGS__)))
+
+/* Counts bytes that a file is about to be unpacked into, and fails if they are out of proportion to
+ * what was read. The model's own arrays are counted without this call. */
+bool builder_claim(builder *b, uint64_t bytes);
 
 /* Zeroed memory for the caller to free, or NULL after a failure. */
 void *builder_allocate(builder *b, size_t count, size_t size);

@@ -7,23 +7,27 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-
-static bool has_extension(const char *path, const char *extension)
-{
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, extension) == 0;
-}
 
 bool model_is_file(const char *input)
 {
     return has_extension(input, ".gltf") || has_extension(input, ".glb");
 }
 
+static bool load_file(const char *path, model *out, failure *why)
+{
+    builder b = {.model = out, .why = why};
+    uint8_t *data = NULL;
+    size_t size = 0;
+    const char *problem = source_read(&b, path, SIZE_MAX, &data, &size);
+    bool loaded = problem ? fail(why, "%s", problem) : gltf_load(&b, path, (byte_span){data, size});
+    free(data);
+    return loaded;
+}
+
 bool model_load(const char *input, model *out, failure *why)
 {
     *out = (model){0};
-    if (model_is_file(input) ? gltf_load(input, out, why) : scene_generate(input, out, why)) {
+    if (model_is_file(input) ? load_file(input, out, why) : scene_generate(input, out, why)) {
         return true;
     }
     model_free(out);

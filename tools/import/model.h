@@ -17,6 +17,10 @@ bool fail(failure *why, const char *format, ...) __attribute__((format(printf, 2
 #define MODEL_MAX_VERTICES (1U << 28)
 #define MODEL_MAX_INDICES (1U << 30)
 
+/* A file may unpack to this many bytes, and this many more for each byte of it. */
+#define MODEL_FREE_BYTES (256U << 20)
+#define MODEL_MAX_EXPANSION 1000U
+
 typedef struct model_vertex {
     float position[3];
     float normal[3]; /* Zero where the source has none: shade it flat. */

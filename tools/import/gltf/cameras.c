@@ -1,8 +1,9 @@
 /* A fault in a camera harms only those who look through it, so it is noted and fails nothing. */
+#include "import/camera.h"
 #include "import/gltf/reader.h"
 
-#include <cglm/vec3.h>
 #include <float.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,51 +29,12 @@ static const char *read_lens(const json_t *json, model_camera *camera)
     const json_t *lens = json_object_get(json, type);
     camera->z_near = lens_field(lens, "znear");
     camera->z_far = lens_field(lens, "zfar");
-
     if (camera->orthographic) {
         camera->half_height = fabsf(lens_field(lens, "ymag"));
-        if (!isnormal(camera->half_height)) {
-            return "needs a ymag other than 0";
-        }
-        if (!isfinite(camera->z_near) || !isfinite(camera->z_far)) {
-            return "needs a znear and a zfar";
-        }
     } else {
         camera->y_fov = lens_field(lens, "yfov");
-        if (!(camera->y_fov >= FLT_MIN && camera->y_fov < GLM_PIf)) {
-            return "needs a yfov between 0 and pi";
-        }
-        if (camera->z_near <= 0 || !isfinite(camera->z_near)) {
-            return "needs a znear above 0";
-        }
     }
-    return camera->z_far > camera->z_near ? NULL : "needs a zfar beyond its znear";
-}
-
-static void unit_column(const affine *world, int column, vec3 out)
-{
-    double length =
-        hypot(hypot(world->rows[0][column], world->rows[1][column]), world->rows[2][column]);
-    for (int row = 0; row < 3; row++) {
-        out[row] = length > 0 ? (float)(world->rows[row][column] / length) : 0;
-    }
-}
-
-/* Keeps the line of sight and, as nearly as it can, up. Scale, shear and mirroring are dropped. */
-static const char *read_pose(const affine *world, model_camera *camera)
-{
-    vec3 up;
-    unit_column(world, 1, up);
-    unit_column(world, 2, camera->axes[2]);
-    glm_vec3_crossn(up, camera->axes[2], camera->axes[0]);
-    glm_vec3_cross(camera->axes[2], camera->axes[0], camera->axes[1]);
-
-    bool usable = glm_vec3_norm(camera->axes[1]) > 0.5F;
-    for (int axis = 0; axis < 3; axis++) {
-        camera->position[axis] = world->rows[axis][3];
-        usable = usable && fabs(camera->position[axis]) <= WN_MAX_COORDINATE;
-    }
-    return usable ? NULL : "has a transform that is flat or not finite";
+    return camera_check_lens(camera);
 }
 
 void gltf_read_cameras(gltf *g, const gltf_node *nodes)
@@ -92,8 +54,8 @@ void gltf_read_cameras(gltf *g, const gltf_node *nodes)
     for (; m->camera_count < count && gltf_ok(g); m->camera_count++) {
         model_camera *camera = &m->cameras[m->camera_count];
         gltf_item node = first_placed_by[m->camera_count];
-        camera->fault =
-            node.json ? read_pose(&nodes[node.index].world, camera) : "is not placed in the scene";
+        camera->fault = node.json ? camera_place(&nodes[node.index].world, camera)
+                                  : "is not placed in the scene";
         if (!camera->fault) {
             camera->fault = read_lens(gltf_element(g, "cameras", m->camera_count).json, camera);
         }

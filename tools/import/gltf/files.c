@@ -2,53 +2,12 @@
 #include "import/gltf/reader.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 enum { GLB_HEADER_SIZE = 12, CHUNK_HEADER_SIZE = 8 };
-
-static bool starts_with(byte_span bytes, const char *prefix, size_t size)
-{
-    return bytes.size >= size && memcmp(bytes.data, prefix, size) == 0;
-}
-
-/* Reads up to `most` bytes. Returns NULL, or the reason that it could not. */
-static const char *read_file(const char *path, uint64_t most, uint8_t **data, size_t *size)
-{
-    struct stat status;
-    if (stat(path, &status) != 0) {
-        return strerror(errno);
-    }
-    if (!S_ISREG(status.st_mode)) {
-        return "not a regular file"; /* A pipe or a device may never end. */
-    }
-    FILE *file = fopen(path, "rb");
-    if (!file) {
-        return strerror(errno);
-    }
-    *size = (size_t)((uint64_t)status.st_size < most ? (uint64_t)status.st_size : most);
-    *data = malloc(*size ? *size : 1);
-    bool complete = *data && fread(*data, 1, *size, file) == *size;
-    (void)fclose(file);
-    if (!complete) {
-        return *data ? "it could not be read to its end" : "out of memory";
-    }
-    static const char lfs_pointer[] = "version https://git-lfs";
-    if (starts_with((byte_span){*data, *size}, lfs_pointer, strlen(lfs_pointer))) {
-        return "it is a Git LFS pointer; fetch the real file with 'git lfs pull'";
-    }
-    return status.st_size > 0 ? NULL : "the file is empty";
-}
-
-static byte_span skip(byte_span bytes, size_t count)
-{
-    return (byte_span){bytes.data + count, bytes.size - count};
-}
 
 /* Returns the JSON chunk, and keeps the binary one. */
 static byte_span split_glb(gltf *g, byte_span file)
@@ -86,9 +45,7 @@ static byte_span split_glb(gltf *g, byte_span file)
 
 static void parse_json(gltf *g, byte_span text)
 {
-    if (starts_with(text, "\xEF\xBB\xBF", 3)) {
-        text = skip(text, 3);
-    }
+    text = without_bom(text);
     while (text.size > 0 && text.data[text.size - 1] == 0) {
         text.size--; /* Some exporters pad the chunk with zeros instead of spaces. */
     }
@@ -101,15 +58,9 @@ static void parse_json(gltf *g, byte_span text)
     }
 }
 
-bool gltf_open(gltf *g)
+bool gltf_open(gltf *g, byte_span file)
 {
-    size_t size = 0;
-    const char *problem = read_file(g->path, SIZE_MAX, &g->file, &size);
-    if (problem) {
-        return gltf_fail(g, gltf_root(g), "%s", problem);
-    }
-    byte_span file = {g->file, size};
-    byte_span json = starts_with(file, "glTF", 4) ? split_glb(g, file) : file;
+    byte_span json = starts_with(file, "glTF") ? split_glb(g, file) : file;
     if (gltf_ok(g)) {
         parse_json(g, json);
     }
@@ -124,7 +75,6 @@ void gltf_close(gltf *g)
     }
     free(g->buffers);
     json_decref(g->root);
-    free(g->file);
 }
 
 static void percent_decode(const char *text, char *out, size_t *size)
@@ -198,7 +148,7 @@ static void load_file_uri(gltf *g, gltf_item item, const char *uri, uint64_t siz
     if (has_scheme || name[0] == '/' || strlen(name) != name_length) {
         gltf_fail(g, item, "uri must be a relative file name or a data URI, not \"%.200s\"", uri);
     } else {
-        const char *problem = read_file(path, size, &buffer->owned, &buffer->bytes.size);
+        const char *problem = source_read(&g->out, path, size, &buffer->owned, &buffer->bytes.size);
         if (problem) {
             gltf_fail(g, item, "cannot read \"%.200s\": %s", name, problem);
         }

@@ -98,10 +98,10 @@ static void read_model(gltf *g)
     free(nodes);
 }
 
-bool gltf_load(const char *path, model *out, failure *why)
+bool gltf_load(const builder *out, const char *path, byte_span file)
 {
-    gltf g = {.out = {.model = out, .why = why}, .path = path};
-    if (gltf_open(&g)) {
+    gltf g = {.out = *out, .path = path};
+    if (gltf_open(&g, file)) {
         read_model(&g);
     }
     gltf_close(&g);

@@ -2,9 +2,10 @@
 #ifndef WINNOW_TOOLS_GLTF_H
 #define WINNOW_TOOLS_GLTF_H
 
-#include "import/model.h"
+#include "import/source.h"
 
-/* `out` starts empty, and is the caller's to free even after a failure. */
-bool gltf_load(const char *path, model *out, failure *why);
+/* `file` holds the .gltf or .glb, and buffers are sought beside `path`. The model starts without
+ * geometry, and is the caller's to free even after a failure. */
+bool gltf_load(const builder *out, const char *path, byte_span file);
 
 #endif

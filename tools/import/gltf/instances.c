@@ -2,7 +2,6 @@
  * its attributes. */
 #include "import/gltf/reader.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 typedef struct placement {
@@ -59,19 +58,6 @@ static affine affine_from_pose(const pose *p)
         (double[]){p->scale[0], p->scale[1], p->scale[2]});
 }
 
-static bool round_to_float(const affine *exact, wn_transform *out)
-{
-    for (int row = 0; row < 3; row++) {
-        for (int column = 0; column < 4; column++) {
-            if (!(fabs(exact->rows[row][column]) <= WN_MAX_COORDINATE)) {
-                return false;
-            }
-            out->rows[row][column] = (float)exact->rows[row][column];
-        }
-    }
-    return true;
-}
-
 static void place(gltf *g, const placement *p, const affine *node_to_world, model_instance *out)
 {
     pose *poses = builder_allocate(&g->out, p->count, sizeof *poses);
@@ -89,7 +75,7 @@ static void place(gltf *g, const placement *p, const affine *node_to_world, mode
         affine local = affine_from_pose(&poses[i]);
         affine world = affine_product(node_to_world, &local);
         out[i] = (model_instance){.mesh = p->mesh, .node = p->node.index};
-        if (!round_to_float(&world, &out[i].transform)) {
+        if (!affine_round(&world, &out[i].transform)) {
             gltf_fail(g, p->node, "its transform is not finite, or is beyond %g",
                       WN_MAX_COORDINATE);
         }

@@ -5,14 +5,10 @@
 #ifndef WINNOW_TOOLS_GLTF_READER_H
 #define WINNOW_TOOLS_GLTF_READER_H
 
-#include "import/builder.h"
+#include "import/affine.h"
+#include "import/source.h"
 
 #include <jansson.h>
-
-typedef struct byte_span {
-    const uint8_t *data;
-    size_t size;
-} byte_span;
 
 typedef struct gltf_buffer {
     byte_span bytes; /* Null until first used. */
@@ -22,7 +18,6 @@ typedef struct gltf_buffer {
 typedef struct gltf {
     builder out;
     const char *path;
-    uint8_t *file;
     byte_span binary_chunk;
     json_t *root;
     gltf_buffer *buffers;
@@ -32,15 +27,6 @@ typedef struct gltf {
 static inline bool gltf_ok(const gltf *g)
 {
     return !g->out.failed;
-}
-
-static inline uint32_t little_endian(const uint8_t *bytes, uint32_t size)
-{
-    uint32_t value = 0;
-    for (uint32_t i = 0; i < size; i++) {
-        value |= (uint32_t)bytes[i] << (8 * i);
-    }
-    return value;
 }
 
 /* fields.c: checked access to the JSON. */
@@ -77,7 +63,7 @@ gltf_item gltf_follow(gltf *g, gltf_item item, const char *key, const char *coll
 
 /* files.c: the container and its buffers. */
 
-bool gltf_open(gltf *g);
+bool gltf_open(gltf *g, byte_span file);
 void gltf_close(gltf *g);
 byte_span gltf_buffer_bytes(gltf *g, gltf_item buffer);
 
@@ -107,14 +93,6 @@ void gltf_read_floats(gltf *g, const gltf_accessor *accessor, float *out, size_t
 void gltf_read_indices(gltf *g, const gltf_accessor *accessor, uint32_t *out);
 
 /* hierarchy.c */
-
-typedef struct affine {
-    double rows[3][4];
-} affine;
-
-affine affine_product(const affine *outer, const affine *inner);
-affine affine_from_trs(const double translation[3], const double rotation[4],
-                       const double scale[3]);
 
 typedef struct gltf_node {
     affine world;

@@ -52,7 +52,7 @@ void sketch_smooth_triangle(sketch *s, const vec3s positions[3], const vec3s nor
 
 static void add_part(builder *b, uint32_t material, const model_vertex *corners, uint32_t count)
 {
-    model_part part = {material, b->model->index_count, count, b->model->vertex_count};
+    model_part part = {material, b->model->index_count, count, b->model->vertex_count, 0};
     uint32_t *indices = builder_add_indices(b, count);
     if (!indices) {
         return;
