@@ -36,7 +36,8 @@ static void the_shader_receives_each_instance(void **state)
 {
     const canvas *c = square_canvas(*state);
     world *w = world_create(*state);
-    const wn_lod lods[] = {{0, &whole_square, 1}, {0.5F, &whole_square, 1}};
+    const wn_lod lods[] = {{0, &whole_square, .part_count = 1},
+                           {0.5F, &whole_square, .part_count = 1}};
     const wn_mesh_id mesh = world_add_ball_with(w, 3, lods, 2);
     const wn_transform mirrored = transform_of(diagonal(xyz(-4, 1, 1)), xyz(40, 20, 0));
     world_add_one(w, (wn_instance_desc){at(10, 20, 0), mesh, .user = 0xC0FFEE42});

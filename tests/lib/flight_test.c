@@ -71,7 +71,7 @@ static wn_mesh_id add_mesh(const stage *s, const model *m, const model_mesh *mes
         for (uint32_t i = 0; i < lod->part_count; i++) {
             parts[i] = part_of(s, m, &m->parts[lod->first_part + i]);
         }
-        lods[level] = (wn_lod){lod->error, parts, lod->part_count};
+        lods[level] = (wn_lod){lod->error, parts, .part_count = lod->part_count};
     }
     return world_add_mesh(s->world,
                           &(wn_mesh_desc){mesh->bounds, mesh->radius, lods, mesh->lod_count});
@@ -99,7 +99,8 @@ static wn_mesh_id add_piece(const stage *s, const model *m, const model_part *pi
         }
     }
     const wn_part part = part_of(s, m, piece);
-    return world_add_mesh(s->world, &(wn_mesh_desc){bounds, 0, &(wn_lod){0, &part, 1}, 1});
+    const wn_lod lod = {.parts = &part, .part_count = 1};
+    return world_add_mesh(s->world, &(wn_mesh_desc){bounds, 0, &lod, 1});
 }
 
 /* A file may hold a whole building as one instance, which leaves nothing to cull. */

@@ -9,7 +9,7 @@ static wn_mesh_id add_graded_ball(world *w)
     const wn_part triangle = {.count = 3};
     wn_lod lods[WN_MAX_LODS];
     for (uint32_t n = 0; n < WN_MAX_LODS; n++) {
-        lods[n] = (wn_lod){n > 0 ? (float)(1U << n) / 128 : 0, &triangle, 1};
+        lods[n] = (wn_lod){n > 0 ? (float)(1U << n) / 128 : 0, &triangle, .part_count = 1};
     }
     return world_add_ball_with(w, 1, lods, WN_MAX_LODS);
 }

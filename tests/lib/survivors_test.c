@@ -57,7 +57,8 @@ static void an_instance_with_several_parts_in_a_batch_comes_once(void **state)
     const wn_index_binding indices = {
         .buffer = wn_buffer_span(fixture_buffer(f, WN_BUFFER_INDEX, NULL, 64)).buffer};
     const wn_part parts[] = {{.count = 3}, {.count = 6}, {.indices = indices, .count = 3}};
-    const wn_mesh_id mesh = world_add_ball_with(w, 1, &(wn_lod){0, parts, LENGTH(parts)}, 1);
+    const wn_lod lod = {.parts = parts, .part_count = LENGTH(parts)};
+    const wn_mesh_id mesh = world_add_ball_with(w, 1, &lod, 1);
     world_place(w, mesh, at(0, 0, 10));
     const wn_instance_id seen = world_place(w, mesh, at(0, 0, -10));
     viewer *v = viewer_create(w, NULL);

@@ -36,19 +36,21 @@ static void add_shapes(const stage *s)
     const wn_part needle = part_of(s, BATCH_TWO_SIDED, NEEDLE_AT, 1);
     const wn_part pane = part_of(s, BATCH_GLASS, SQUARE_AT, 2);
     const wn_part lantern[] = {gem, part_of(s, BATCH_GLASS, CUBE_AT, 12)};
-    const wn_lod boulder[] = {{0, &cube, 1}, {0.1F, &gem, 1}, {0.4F, &square, 1}};
 
     const wn_box whole = {{-1, -1, -1}, {1, 1, 1}};
     const wn_box flat = {{-1, -1, 0}, {1, 1, 0}};
+    const wn_box top = {{-1, -1, 1}, {1, 1, 1}};
+    const wn_lod boulder[] = {
+        {0, &cube, 1, whole}, {0.1F, &gem, .part_count = 1}, {0.4F, &square, 1, flat}};
     const wn_mesh_desc meshes[SHAPE_COUNT] = {
-        [SQUARE] = {flat, 0, &(wn_lod){0, &square, 1}, 1},
-        [CUBE] = {whole, 0, &(wn_lod){0, &cube, 1}, 1},
-        [GEM] = {whole, 1, &(wn_lod){0, &gem, 1}, 1},
-        [LID] = {{{-1, -1, 1}, {1, 1, 1}}, 0, &(wn_lod){0, &lid, 1}, 1},
-        [NEEDLE] = {whole, 0, &(wn_lod){0, &needle, 1}, 1},
+        [SQUARE] = {flat, 0, &(wn_lod){.parts = &square, .part_count = 1}, 1},
+        [CUBE] = {whole, 0, &(wn_lod){.parts = &cube, .part_count = 1}, 1},
+        [GEM] = {whole, 1, &(wn_lod){.parts = &gem, .part_count = 1}, 1},
+        [LID] = {top, 0, &(wn_lod){.parts = &lid, .part_count = 1}, 1},
+        [NEEDLE] = {whole, 0, &(wn_lod){.parts = &needle, .part_count = 1}, 1},
         [BOULDER] = {whole, 0, boulder, LENGTH(boulder)},
-        [PANE] = {flat, 0, &(wn_lod){0, &pane, 1}, 1},
-        [LANTERN] = {whole, 0, &(wn_lod){0, lantern, LENGTH(lantern)}, 1},
+        [PANE] = {flat, 0, &(wn_lod){.parts = &pane, .part_count = 1}, 1},
+        [LANTERN] = {whole, 0, &(wn_lod){.parts = lantern, .part_count = LENGTH(lantern)}, 1},
     };
     for (uint32_t i = 0; i < SHAPE_COUNT; i++) {
         world_add_mesh(s->world, &meshes[i]);
