@@ -8,8 +8,10 @@ function(winnow_library_test topic)
   foreach(width IN LISTS ARGN)
     math(EXPR lanes "${width} / 32")
     add_test(NAME lib.${topic}.subgroup${lanes} COMMAND ${topic}_test)
+    # Mesa 22.3 would reuse shaders cached at another width, which overrun its vertex buffers.
+    set(cache $ENV{HOME}/.cache/mesa_shader_cache_${width})
     set_tests_properties(lib.${topic}.subgroup${lanes} PROPERTIES
-      ENVIRONMENT LP_NATIVE_VECTOR_WIDTH=${width})
+      ENVIRONMENT "LP_NATIVE_VECTOR_WIDTH=${width};MESA_SHADER_CACHE_DIR=${cache}")
   endforeach()
 endfunction()
 
