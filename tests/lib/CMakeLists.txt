@@ -43,3 +43,12 @@ endif()
 
 winnow_library_test(flight)
 target_link_libraries(flight_test PRIVATE winnow_import)
+winnow_library_test(history)
+winnow_library_test(phase_errors)
+winnow_library_test(phase_memory)
+winnow_library_test(phases 128 512)
+winnow_library_test(pyramid)
+winnow_library_test(shadows)
+winnow_library_test(stereo)
+winnow_library_test(together 128) # Each further width compiles a dozen variants anew.
+winnow_library_test(upkeep)
