@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* History no longer holds for what is nearer than this many times the eye's move. */
-static const float PARALLAX_REACH = 8;
+static const float PARALLAX_REACH = 32;
 
 wn_result wn_check_views(VkCommandBuffer cmd, wn_view *const *views, uint32_t view_count)
 {

@@ -1,4 +1,5 @@
 /* One instance more than 65,535 workgroups of 64 can take, which is all that some devices allow. */
+#include "support/shapes.h"
 #include "support/viewer.h"
 
 enum { COUNT = 65535 * 64 + 1, CHUNK = 1 << 16 };
@@ -47,8 +48,37 @@ static void every_instance_is_handled_once(void **state)
     assert_int_equal(outputs_read(*state, v->view).list_length, 23 * 23);
 }
 
+/* Every instance takes the longest path through both eyes' tests, where a driver that limits an
+ * invocation's loops would lose the last ones. One in 1,024 is large enough to show. */
+static void the_costliest_test_reaches_every_instance(void **state)
+{
+    enum { CUBES = 1 << 20, ONE_IN = 1024 };
+    stage *on = stage_with_shapes(*state);
+    wn_instance_desc *cubes = fixture_allocate(*state, CUBES, sizeof *cubes);
+    for (uint32_t i = 0; i < CUBES; i++) {
+        const double half = i % ONE_IN == 7 ? 1.5 : 1;
+        cubes[i].transform = transform_of(diagonal(xyz(half, half, half)), xyz(0.13, 0.13, -5.15));
+        cubes[i].mesh = shape_mesh(on, CUBE);
+    }
+    assert_ok(wn_scene_add_instances(on->world->scene, cubes, CUBES, NULL));
+
+    const wn_camera camera = make_camera((camera_desc){.far_plane = 5.5});
+    shot s = shot_create(on, (wn_view_desc){.occlusion = true}, camera);
+    s.stereo = true;
+    s.cameras[1] = camera;
+    s.backdrop = camera.projection[14] / 4 - camera.projection[10]; /* A wall at distance 4. */
+    shots_begin(&s, 1);
+    shots_draw(&s, 1, WN_PHASE_ALL);
+    shots_record_against_depth(&s, 1);
+    fixture_finish(*state);
+    wn_view_stats stats;
+    assert_ok(wn_view_get_stats(s.viewer->view, &stats));
+    assert_int_equal(stats.instances_drawn, CUBES / ONE_IN);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {fixture_test(every_instance_is_handled_once)};
+    const struct CMUnitTest tests[] = {fixture_test(every_instance_is_handled_once),
+                                       fixture_test(the_costliest_test_reaches_every_instance)};
     return run_fixture_tests(tests);
 }

@@ -1,15 +1,15 @@
 /* The cloud cases, against the flat baseline: a frustum cull, a pyramid, or both phases. */
 #include "bench/case.h"
+#include "bench/city.h"
 #include "bench/flat.h"
 #include "bench/race.h"
 #include "cli/print.h"
-#include "render/camera.h"
-#include "render/gpu_model.h"
+#include "render/renderer.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-enum { PROFILED_FRAMES = 21 };
+enum { PROFILED_FRAMES = 21, CITY_FOR_DEPTH = 50000 };
 
 typedef enum work { CULL, PYRAMID, FRAME } work;
 
@@ -27,7 +27,7 @@ typedef struct culler {
 
 typedef struct cloud {
     gpu_model resident;
-    wn_target *empty;
+    wn_target *depth;
     culler plain, timed;
     flat baseline;
 } cloud;
@@ -73,14 +73,38 @@ static bool create_empty_depth(const gpu *g, wn_target **out)
     return wn_device_submit(g->device, VK_NULL_HANDLE, VK_NULL_HANDLE) == WN_OK;
 }
 
+/* A GPU may keep an image that was only cleared compressed, which would flatter a pyramid. */
+static bool create_city_depth(const gpu *g, wn_target **out)
+{
+    model m;
+    if (!load_city(CITY_FOR_DEPTH, &m)) {
+        return false;
+    }
+    const ball extent = ball_around(&m);
+    const render_settings settings = {
+        .size = {FLAT_WIDTH, FLAT_HEIGHT}, .samples = 1, .cull = CULL_FRUSTUM, .lod_error = 1};
+    const model_camera camera = street_camera(0, 0);
+    renderer r;
+    VkCommandBuffer cmd;
+    const bool ok = renderer_create(g->device, &m, &extent, &settings, &r) &&
+                    wn_device_begin_frame(g->device, &cmd) == WN_OK &&
+                    renderer_draw(cmd, &r, &camera) &&
+                    wn_device_submit(g->device, VK_NULL_HANDLE, VK_NULL_HANDLE) == WN_OK;
+    *out = r.target;
+    r.target = NULL;
+    renderer_destroy(&r);
+    model_free(&m);
+    return ok;
+}
+
 static bool set_up(const gpu *g, const bench_case *spec, work w, const model *m, cloud *c)
 {
     model_camera camera = m->cameras[0];
     camera.z_far = spec->no_far_plane ? INFINITY : camera.z_far;
-    if (!create_empty_depth(g, &c->empty)) {
+    if (!(w == PYRAMID ? create_city_depth : create_empty_depth)(g, &c->depth)) {
         return false;
     }
-    VkImageView depth = wn_target_get_handles(c->empty)->depth.view;
+    VkImageView depth = wn_target_get_handles(c->depth)->depth.view;
     if (!flat_create(g, m, depth, &c->baseline) || !gpu_model_create(g->device, m, &c->resident)) {
         return false;
     }
@@ -159,7 +183,7 @@ static bool run(const gpu *g, const bench_case *spec, work w, uint32_t frames, b
     wn_view_destroy(c.timed.view);
     gpu_model_destroy(&c.resident);
     flat_destroy(&c.baseline);
-    wn_target_destroy(c.empty);
+    wn_target_destroy(c.depth);
     return ok;
 }
 

@@ -7,6 +7,9 @@
 
 #include <stdlib.h>
 
+/* Order settles ties in depth, and the two phases change the order. */
+enum { TIED_OWNERS = 2 };
+
 /* A shot is long enough for its last frames to be steady. */
 enum { SHOT_FRAMES = 10, STEADY_FRAMES = 5, COUNTED_EVERY = 10 };
 
@@ -75,7 +78,12 @@ static bool time_street(const gpu *g, uint32_t frames, drive drives[2], bench_re
     *out = (bench_result){.gpu_us = contenders[0].gpu_us,
                           .cpu_us = contenders[0].cpu_us,
                           .baseline_us = contenders[1].gpu_us};
-    return ok && count_along_path(&drives[0].renderer, frames, out);
+    bench_result unoccluded = {0};
+    return ok && count_along_path(&drives[0].renderer, frames, out) &&
+           count_along_path(&drives[1].renderer, frames, &unoccluded) &&
+           (abs((int)out->pixel_owners - (int)unoccluded.pixel_owners) <= TIED_OWNERS ||
+            complain("%u instances own a pixel with occlusion, but %u without", out->pixel_owners,
+                     unoccluded.pixel_owners));
 }
 
 /* Of all the cuts, the one whose worst frame is slowest for the steady frames that follow it. */

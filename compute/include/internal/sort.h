@@ -12,8 +12,9 @@
 
 #define WN_CLUSTER 16U /* Workgroups. */
 
-/* Bounds the work of one invocation, which some drivers cut short without a word. */
-#define WN_MAX_ITEMS_PER_THREAD 1024U
+/* Bounds the work of one invocation, which some drivers cut short without a word: lavapipe after
+ * 65,535 turns of all its loops, of which a stereo occlusion test takes up to 80. */
+#define WN_MAX_ITEMS_PER_THREAD 512U
 
 /* The key of a gap among the items, which the first pass closes. */
 #define WN_NO_KEY 0xFFFFFFFFU
@@ -52,7 +53,7 @@ WN_BLOCK(WnSort)
 #define WN_SHARES_LOADS 0U                  /* For each job, how much it has to do. */
 #define WN_SHARES_OF_JOBS WN_MAX_JOBS       /* For each job, its first workgroup's share. */
 #define WN_SHARES_OF_GRID (2 * WN_MAX_JOBS) /* For each workgroup of the grid. */
-#define WN_MAX_GRID 4096U
+#define WN_MAX_GRID 8191U
 
 WN_STRUCT(WnSortPass)
 {

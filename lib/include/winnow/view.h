@@ -9,7 +9,7 @@
 
 #define WN_MAX_VIEWS 32U       /* In one wn_cmd_cull. */
 #define WN_MAX_VIEWPORT 16384U /* Pixels each way, for occlusion. */
-#define WN_MAX_RANGES 60000U   /* In one view; see wn_range. */
+#define WN_MAX_RANGES 50000U   /* In one view; see wn_range. */
 
 /* In a batch map: leave the batch out of this view. */
 #define WN_NO_BATCH UINT32_MAX
@@ -19,7 +19,8 @@ typedef struct wn_view_desc {
     bool occlusion; /* Also rejects what is hidden; see wn_phase. */
 
     /* The most instances to draw; the rest are dropped and counted, the same ones on every run.
-     * Default: room for the whole scene, so that nothing is ever dropped. */
+     * Default: room for the whole scene, so that nothing is ever dropped. With occlusion, leave
+     * room for the hidden instances that the early phase draws after a cut. */
     uint32_t capacity;
 
     /* Parts of batch b come out in batch batch_map[b], so a shadow view can merge materials.
@@ -51,7 +52,8 @@ typedef struct wn_camera {
     /* As in the pipelines: LESS or GREATER, with or without EQUAL. It tells which way Z runs, and
      * is needed only for occlusion and for depth_clamp. */
     VkCompareOp depth_test;
-    bool depth_clamp; /* Keeps what is in front of the near plane, as for shadow casters. */
+    bool depth_clamp; /* Keeps what is in front of the near plane, as for shadow casters. The far
+                       * plane still culls. */
 
     /* Optional: takes the eye, LODs, draw distance and minimum size from this camera instead, so
      * that shadows match what casts them. Read during the call only. */
@@ -85,7 +87,8 @@ WN_API wn_result wn_view_set_stereo_cameras(wn_view *view, const wn_camera *left
  *     cull EARLY, draw EARLY, wn_cmd_build_pyramids, cull LATE, draw LATE
  *
  * Every frame is right on its own: there is nothing to warm up, or to reset after a cut or resize.
- * Views without occlusion may take part, and have all their survivors early. */
+ * Views without occlusion may take part. They have all their survivors after the early cull, but
+ * their parts that do not write depth are still drawn late. */
 typedef enum wn_phase {
     WN_PHASE_ALL,   /* Culling: no occlusion. Drawing: everything, after either kind of cull. */
     WN_PHASE_EARLY, /* What was visible last frame, and what is large and newly in view. */
