@@ -113,8 +113,7 @@ wn_result wn_glsl_compile(const wn_glsl_desc *desc, wn_glsl_shader **out)
     if (!desc) {
         return WN_ERROR_INVALID_ARGUMENT;
     }
-    const wn_host host =
-        wn_host_of(&(wn_context_desc){.logger = desc->logger, .allocator = desc->allocator});
+    const wn_host host = wn_host_with(desc->logger, desc->allocator);
     WN_REQUIRE(&host, desc->text && out, "desc->text and out must not be null");
     WN_REQUIRE(&host, desc->defines || desc->define_count == 0, "desc->defines must not be null");
     for (uint32_t i = 0; i < desc->define_count; i++) {

@@ -4,6 +4,8 @@
 
 #include "gpu/host.h"
 
+#include <winnow/context.h>
+
 #define WN_INSTANCE_FUNCTIONS(X)                                                                   \
     X(EnumerateDeviceExtensionProperties)                                                          \
     X(GetDeviceProcAddr)                                                                           \
@@ -103,5 +105,28 @@ wn_result wn_load_device_functions(const wn_host *host, VkDevice device, wn_func
 
 /* Whether the descriptor's physical device offers an extension. */
 wn_result wn_find_extension(const wn_context_desc *desc, const char *name, bool *found);
+
+static inline wn_host wn_host_of(const wn_context_desc *desc)
+{
+    return wn_host_with(desc->logger, desc->allocator);
+}
+
+/* Translates the result of a Vulkan call, and logs a failure under the call's name. */
+static inline wn_result wn_vulkan(const wn_host *host, VkResult result, const char *call)
+{
+    if (result >= VK_SUCCESS) {
+        return WN_OK;
+    }
+    switch (result) {
+    case VK_ERROR_OUT_OF_HOST_MEMORY:
+        return WN_FAIL(host, WN_ERROR_OUT_OF_MEMORY, "%s ran out of memory", call);
+    case VK_ERROR_OUT_OF_DEVICE_MEMORY:
+        return WN_FAIL(host, WN_ERROR_OUT_OF_GPU_MEMORY, "%s ran out of GPU memory", call);
+    case VK_ERROR_DEVICE_LOST:
+        return WN_FAIL(host, WN_ERROR_DEVICE_LOST, "%s found the device lost", call);
+    default:
+        return WN_FAIL(host, WN_ERROR_VULKAN, "%s failed with VkResult %d", call, (int)result);
+    }
+}
 
 #endif

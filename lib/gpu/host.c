@@ -40,9 +40,9 @@ static void *default_reallocate(void *user, void *memory, size_t size)
     return realloc(memory, size);
 }
 
-wn_host wn_host_of(const wn_context_desc *desc)
+wn_host wn_host_with(wn_logger logger, wn_allocator allocator)
 {
-    wn_host host = {.logger = desc->logger, .allocator = desc->allocator};
+    wn_host host = {.logger = logger, .allocator = allocator};
     if (!host.allocator.reallocate) {
         host.allocator.reallocate = default_reallocate;
     }

@@ -1,8 +1,8 @@
-/* The host's logger and CPU allocator. */
+/* The host's logger and CPU allocator. It needs no Vulkan. */
 #ifndef WINNOW_GPU_HOST_H
 #define WINNOW_GPU_HOST_H
 
-#include <winnow/context.h>
+#include <winnow/base.h>
 
 #ifdef __GNUC__
 #define WN_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
@@ -41,27 +41,10 @@ typedef struct wn_host {
     wn_allocator allocator;
 } wn_host;
 
-wn_host wn_host_of(const wn_context_desc *desc);
+/* With realloc and free where no allocator is given. */
+wn_host wn_host_with(wn_logger logger, wn_allocator allocator);
 
 void wn_log_error(const wn_host *host, const char *format, ...) WN_PRINTF(2);
-
-/* Translates the result of a Vulkan call, and logs a failure under the call's name. */
-static inline wn_result wn_vulkan(const wn_host *host, VkResult result, const char *call)
-{
-    if (result >= VK_SUCCESS) {
-        return WN_OK;
-    }
-    switch (result) {
-    case VK_ERROR_OUT_OF_HOST_MEMORY:
-        return WN_FAIL(host, WN_ERROR_OUT_OF_MEMORY, "%s ran out of memory", call);
-    case VK_ERROR_OUT_OF_DEVICE_MEMORY:
-        return WN_FAIL(host, WN_ERROR_OUT_OF_GPU_MEMORY, "%s ran out of GPU memory", call);
-    case VK_ERROR_DEVICE_LOST:
-        return WN_FAIL(host, WN_ERROR_DEVICE_LOST, "%s found the device lost", call);
-    default:
-        return WN_FAIL(host, WN_ERROR_VULKAN, "%s failed with VkResult %d", call, (int)result);
-    }
-}
 
 /* Refuses a user's enumerator that is not below `count`. */
 static inline wn_result wn_check_enum(const wn_host *host, uint32_t value, uint32_t count,

@@ -49,22 +49,12 @@ static wn_result check_part(const wn_host *host, const wn_part *part, uint32_t l
 #undef REQUIRE
 }
 
-static bool is_box(const wn_box *box)
-{
-    bool valid = true;
-    for (int axis = 0; axis < 3; axis++) {
-        valid &= -WN_MAX_COORDINATE <= box->min[axis] && box->min[axis] <= box->max[axis] &&
-                 box->max[axis] <= WN_MAX_COORDINATE;
-    }
-    return valid;
-}
-
 static wn_result check_mesh(const wn_scene *scene, const wn_mesh_desc *desc, uint32_t *part_count)
 {
     const wn_host *host = &scene->context->host;
     WN_CHECK(host, scene->mesh_count < WN_MAX_MESHES, WN_ERROR_LIMIT,
              "the scene must not have more than WN_MAX_MESHES meshes");
-    WN_REQUIRE(host, is_box(&desc->bounds),
+    WN_REQUIRE(host, wn_box_is_valid(&desc->bounds),
                "desc->bounds must have min <= max, finite and within WN_MAX_COORDINATE");
     WN_REQUIRE(host, desc->radius >= 0 && isfinite(desc->radius),
                "desc->radius must be finite and not negative");
@@ -78,7 +68,7 @@ static wn_result check_mesh(const wn_scene *scene, const wn_mesh_desc *desc, uin
         WN_REQUIRE(host, isfinite(lod->error) && lod->error >= (l > 0 ? lod[-1].error : 0),
                    "desc->lods[%u].error must be finite, and no less than 0 or the one before", l);
         WN_REQUIRE(
-            host, is_box(&lod->bounds),
+            host, wn_box_is_valid(&lod->bounds),
             "desc->lods[%u].bounds must have min <= max, finite and within WN_MAX_COORDINATE", l);
         WN_REQUIRE(host, lod->parts || lod->part_count == 0,
                    "desc->lods[%u].parts must not be null", l);

@@ -80,6 +80,15 @@ typedef enum wn_component_type {
     WN_COMPONENT_SINT32
 } wn_component_type;
 
+/* In bytes. */
+static inline uint32_t wn_component_size(wn_component_type type)
+{
+    if (type == WN_COMPONENT_FLOAT32 || type >= WN_COMPONENT_UINT32) {
+        return 4;
+    }
+    return type >= WN_COMPONENT_UNORM8 && type <= WN_COMPONENT_SINT8 ? 1 : 2;
+}
+
 /* One field of a vertex. Bytes that no attribute describes are carried along as they are. */
 typedef struct wn_attribute {
     uint32_t semantic;   /* A wn_semantic. */
@@ -140,11 +149,12 @@ typedef struct wn_asset_mesh {
 typedef enum wn_alpha_mode { WN_ALPHA_OPAQUE, WN_ALPHA_MASK, WN_ALPHA_BLEND } wn_alpha_mode;
 
 #define WN_ASSET_DOUBLE_SIDED 1U
+#define WN_ASSET_TEXTURED 2U /* In the source, a texture multiplies the colour. */
 
 typedef struct wn_asset_material {
     float colour[4]; /* Linear RGBA. */
     uint32_t name;
-    uint32_t flags;      /* WN_ASSET_DOUBLE_SIDED or 0. */
+    uint32_t flags;      /* WN_ASSET_DOUBLE_SIDED and WN_ASSET_TEXTURED. */
     uint32_t alpha_mode; /* A wn_alpha_mode. */
     float alpha_cutoff;  /* For WN_ALPHA_MASK. */
 } wn_asset_material;

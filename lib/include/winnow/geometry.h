@@ -16,6 +16,17 @@ typedef struct wn_box {
     float max[3];
 } wn_box;
 
+/* Whether min <= max, and both are within WN_MAX_COORDINATE. */
+static inline bool wn_box_is_valid(const wn_box *box)
+{
+    bool valid = true;
+    for (int axis = 0; axis < 3; axis++) {
+        valid &= -WN_MAX_COORDINATE <= box->min[axis] && box->min[axis] <= box->max[axis] &&
+                 box->max[axis] <= WN_MAX_COORDINATE;
+    }
+    return valid;
+}
+
 /* Mesh to world: three rows, with the translation in the last column, as in VkTransformMatrixKHR.
  * Any finite affine map will do: stretched, sheared, mirrored or flat. */
 typedef struct wn_transform {

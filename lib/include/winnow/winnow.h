@@ -2,6 +2,7 @@
 #ifndef WINNOW_WINNOW_H
 #define WINNOW_WINNOW_H
 
+#include <winnow/asset.h>
 #include <winnow/buffer.h>
 #include <winnow/capabilities.h>
 #include <winnow/compute.h>

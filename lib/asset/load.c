@@ -1,0 +1,207 @@
+/* From an asset to a scene. Everything that can fail comes before anything is recorded. */
+#include "scene/scene.h"
+
+#include <winnow/asset.h>
+
+typedef struct loaded_asset {
+    wn_loaded_asset shown; /* First, so that the host's pointer is ours as well. */
+    const wn_host *host;
+} loaded_asset;
+
+VkFormat wn_attribute_format(const wn_attribute *attribute)
+{
+#define FORMATS(bits, kind)                                                                        \
+    {                                                                                              \
+        VK_FORMAT_R##bits##_##kind, VK_FORMAT_R##bits##G##bits##_##kind,                           \
+            VK_FORMAT_R##bits##G##bits##B##bits##_##kind,                                          \
+            VK_FORMAT_R##bits##G##bits##B##bits##A##bits##_##kind                                  \
+    }
+    /* In the order of wn_component_type. */
+    static const VkFormat formats[][4] = {
+        FORMATS(32, SFLOAT), FORMATS(16, SFLOAT), FORMATS(8, UNORM),  FORMATS(8, SNORM),
+        FORMATS(8, UINT),    FORMATS(8, SINT),    FORMATS(16, UNORM), FORMATS(16, SNORM),
+        FORMATS(16, UINT),   FORMATS(16, SINT),   FORMATS(32, UINT),  FORMATS(32, SINT)};
+#undef FORMATS
+    const bool valid = attribute && attribute->type < WN_COUNT_OF(formats) &&
+                       attribute->components >= 1 && attribute->components <= 4;
+    return valid ? formats[attribute->type][attribute->components - 1] : VK_FORMAT_UNDEFINED;
+}
+
+static wn_vertex_layout layout_of(const wn_asset_contents *file)
+{
+    wn_vertex_layout layout = {.slots = {{.stride = file->vertex_stride}}};
+    uint32_t spare = WN_SEMANTIC_CUSTOM;
+    for (uint32_t i = 0; i < file->attribute_count; i++) {
+        const wn_attribute *a = &file->attributes[i];
+        const bool fixed = a->semantic < WN_SEMANTIC_CUSTOM && a->set == 0;
+        const uint32_t location = fixed ? a->semantic : spare++;
+        if (location < WN_MAX_VERTEX_ATTRIBUTES) {
+            layout.locations[location] =
+                (wn_vertex_attribute){.format = wn_attribute_format(a), .offset = a->offset};
+        }
+    }
+    return layout;
+}
+
+typedef struct upload {
+    wn_buffer **buffer;
+    uint32_t usage;
+    const void *data;
+    size_t size;
+    wn_span staged;
+} upload;
+
+static wn_result stage(wn_context *context, upload *u)
+{
+    if (u->size == 0) {
+        return WN_OK;
+    }
+    const wn_buffer_desc desc = {.size = u->size, .usage = u->usage};
+    WN_TRY(wn_buffer_create(context, &desc, u->buffer));
+    return wn_stage(context, u->data, u->size, &u->staged);
+}
+
+static wn_part part_of(const wn_asset_contents *file, const wn_asset_part *part,
+                       const wn_load_desc *desc, const wn_loaded_asset *loaded)
+{
+    const bool narrow = part->index_size == 2;
+    const wn_buffer *indices = narrow ? loaded->indices_16 : loaded->indices_32;
+    const uint64_t batch = (uint64_t)desc->first_batch +
+                           (desc->batches ? desc->batches[part->material] : part->material);
+    const bool blended = file->materials[part->material].alpha_mode == WN_ALPHA_BLEND;
+    return (wn_part){.batch = (uint32_t)WN_MIN(batch, WN_MAX_BATCHES), /* Refused, not wrapped. */
+                     .indices = {.buffer = indices->span.buffer,
+                                 .offset = indices->span.offset,
+                                 .type = narrow ? VK_INDEX_TYPE_UINT16 : VK_INDEX_TYPE_UINT32},
+                     .count = part->index_count,
+                     .first = part->first_index,
+                     .base_vertex = (int32_t)part->base_vertex,
+                     .no_depth_write = blended && desc->blended_no_depth_write};
+}
+
+static wn_result add_mesh(wn_scene *scene, const wn_asset_contents *file, const wn_asset_mesh *mesh,
+                          const wn_part *parts, wn_mesh_id *out)
+{
+    wn_lod lods[WN_MAX_LODS];
+    for (uint32_t level = 0; level < mesh->lod_count; level++) {
+        const wn_asset_lod *lod = &file->lods[mesh->first_lod + level];
+        lods[level] = (wn_lod){lod->error, parts + lod->first_part, lod->part_count, lod->bounds};
+    }
+    return wn_scene_add_mesh(
+        scene, &(wn_mesh_desc){mesh->bounds, mesh->radius, lods, mesh->lod_count}, out);
+}
+
+static wn_result add_meshes(wn_scene *scene, const wn_asset_contents *file,
+                            const wn_load_desc *desc, wn_loaded_asset *loaded)
+{
+    const wn_host *host = &scene->context->host;
+    loaded->mesh_count = file->mesh_count;
+    loaded->meshes = wn_allocate(host, file->mesh_count, sizeof *loaded->meshes);
+    wn_part *parts = loaded->meshes ? wn_allocate(host, file->part_count, sizeof *parts) : NULL;
+    if (!parts) {
+        return WN_ERROR_OUT_OF_MEMORY;
+    }
+    for (uint32_t i = 0; i < file->part_count; i++) {
+        parts[i] = part_of(file, &file->parts[i], desc, loaded);
+    }
+    wn_result result = WN_OK;
+    for (uint32_t i = 0; i < file->mesh_count && result == WN_OK; i++) {
+        result = add_mesh(scene, file, &file->meshes[i], parts, &loaded->meshes[i]);
+    }
+    wn_free(host, parts);
+    return result;
+}
+
+static wn_result add_instances(wn_scene *scene, const wn_asset_contents *file,
+                               const wn_load_desc *desc, wn_loaded_asset *loaded)
+{
+    const wn_host *host = &scene->context->host;
+    const uint32_t count = desc->meshes_only ? 0 : file->instance_count;
+    loaded->instance_count = count;
+    loaded->instances = wn_allocate(host, count, sizeof *loaded->instances);
+    wn_instance_desc *descs = loaded->instances ? wn_allocate(host, count, sizeof *descs) : NULL;
+    if (!descs) {
+        return WN_ERROR_OUT_OF_MEMORY;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const wn_asset_instance *from = &file->instances[i];
+        const uint32_t flags = from->node == WN_ASSET_NONE ? 0 : file->nodes[from->node].flags;
+        descs[i] = (wn_instance_desc){.transform = from->transform,
+                                      .mesh = loaded->meshes[from->mesh],
+                                      .layer = desc->layer,
+                                      .ignore_shadows = (flags & WN_ASSET_IGNORES_SHADOWS) != 0,
+                                      .user = i};
+    }
+    const wn_result result = wn_scene_add_instances(scene, descs, count, loaded->instances);
+    wn_free(host, descs);
+    return result;
+}
+
+static wn_result load(VkCommandBuffer cmd, wn_scene *scene, const wn_asset_contents *file,
+                      const wn_load_desc *desc, wn_loaded_asset *loaded)
+{
+    wn_context *context = scene->context;
+    upload uploads[] = {{&loaded->vertices, WN_BUFFER_VERTEX, file->vertices,
+                         .size = (size_t)file->vertex_count * file->vertex_stride},
+                        {&loaded->indices_16, WN_BUFFER_INDEX, file->indices_16,
+                         .size = file->index_16_count * sizeof(uint16_t)},
+                        {&loaded->indices_32, WN_BUFFER_INDEX, file->indices_32,
+                         .size = file->index_32_count * sizeof(uint32_t)}};
+    for (size_t i = 0; i < WN_COUNT_OF(uploads); i++) {
+        WN_TRY(stage(context, &uploads[i]));
+    }
+    loaded->layout = layout_of(file);
+    WN_TRY(add_meshes(scene, file, desc, loaded));
+    WN_TRY(add_instances(scene, file, desc, loaded));
+
+    wn_cmd_barrier(cmd, context, WN_BARRIER_ACQUIRE);
+    for (size_t i = 0; i < WN_COUNT_OF(uploads); i++) {
+        if (uploads[i].size > 0) {
+            wn_cmd_copy(cmd, context, uploads[i].staged, (*uploads[i].buffer)->span);
+        }
+    }
+    wn_cmd_barrier(cmd, context, WN_BARRIER_RELEASE);
+    return WN_OK;
+}
+
+wn_result wn_cmd_load_asset(VkCommandBuffer cmd, wn_scene *scene, const wn_asset *asset,
+                            const wn_load_desc *desc, wn_loaded_asset **out)
+{
+    if (!scene) {
+        return WN_ERROR_INVALID_ARGUMENT;
+    }
+    const wn_host *host = &scene->context->host;
+    WN_REQUIRE(host, cmd && asset && out, "cmd, asset and out must not be null");
+    loaded_asset *loaded = wn_allocate(host, 1, sizeof *loaded);
+    if (!loaded) {
+        return WN_ERROR_OUT_OF_MEMORY;
+    }
+    loaded->host = host;
+
+    const wn_scene before = *scene;
+    const wn_result result = load(cmd, scene, wn_asset_get_contents(asset),
+                                  desc ? desc : &(wn_load_desc){0}, &loaded->shown);
+    if (result != WN_OK) {
+        /* Instances come last and all at once, so only meshes are ever left to take back. */
+        scene->mesh_count = before.mesh_count;
+        scene->part_count = before.part_count;
+        scene->meshes_changed = before.meshes_changed;
+        wn_loaded_asset_destroy(&loaded->shown);
+        return result;
+    }
+    *out = &loaded->shown;
+    return WN_OK;
+}
+
+void wn_loaded_asset_destroy(wn_loaded_asset *loaded)
+{
+    if (loaded) {
+        const wn_host *host = ((loaded_asset *)loaded)->host;
+        wn_buffer_destroy(loaded->vertices);
+        wn_buffer_destroy(loaded->indices_16);
+        wn_buffer_destroy(loaded->indices_32);
+        wn_free(host, loaded->meshes);
+        wn_free(host, loaded->instances);
+        wn_free(host, loaded);
+    }
+}
