@@ -1,4 +1,5 @@
 /* winnow info: what a scene holds. It needs no GPU. */
+#include "cli/baked_report.h"
 #include "cli/input.h"
 #include "cli/options.h"
 #include "cli/print.h"
@@ -25,6 +26,9 @@ static bool report(const model *m, bool json)
         json_object_set_new(
             object, "bounds",
             json_pack("[[fff][fff]]", min[0], min[1], min[2], max[0], max[1], max[2]));
+        if (m->baked) {
+            json_object_update_new(object, baked_report_json(m->baked));
+        }
         return print_json(object);
     }
     for (size_t i = 0; i < COUNT_OF(counts); i++) {
@@ -32,6 +36,9 @@ static bool report(const model *m, bool json)
     }
     printf("%-11s(%.7g, %.7g, %.7g) to (%.7g, %.7g, %.7g)\n", "bounds", min[0], min[1], min[2],
            max[0], max[1], max[2]);
+    if (m->baked) {
+        print_baked_report(m->baked);
+    }
     return true;
 }
 
@@ -50,6 +57,6 @@ status info_command(int argc, char **argv)
     }
     model m;
     const bool succeeded = load_input(input, false, &m) && report(&m, json);
-    model_free(&m);
+    close_input(&m);
     return succeeded ? STATUS_OK : STATUS_FAILED;
 }

@@ -1,15 +1,42 @@
 #include "cli/input.h"
 
+#include "cli/baked.h"
 #include "cli/print.h"
+
+bool input_is_file(const char *input)
+{
+    return is_baked_path(input) || model_is_file(input);
+}
+
+static bool load_source(const char *input, bool with_lods, model *out, failure *why)
+{
+    if (!model_load(input, out, why)) {
+        return false;
+    }
+    if (out->left_out) {
+        complain("%s: left out %s", input, model_left_out(out).text);
+    }
+    return !with_lods || model_build_lods(out, why);
+}
 
 bool load_input(const char *input, bool with_lods, model *out)
 {
     failure why;
-    if (model_load(input, out, &why) && (!with_lods || model_build_lods(out, &why))) {
+    if (is_baked_path(input) ? baked_open(input, out, &why)
+                             : load_source(input, with_lods, out, &why)) {
         return true;
     }
-    model_free(out);
+    close_input(out);
     return complain("%s", why.message);
+}
+
+void close_input(model *m)
+{
+    if (m->baked) {
+        baked_close(m);
+    } else {
+        model_free(m);
+    }
 }
 
 placed count_placed(const model *m)

@@ -4,8 +4,12 @@
 
 #include "import/model.h"
 
-/* On failure `out` is left empty. */
+/* As against a built-in scene. */
+bool input_is_file(const char *input);
+
+/* A baked file has the LODs that it has. On failure `out` is left empty. */
 bool load_input(const char *input, bool with_lods, model *out);
+void close_input(model *m);
 
 typedef struct placed {
     uint64_t parts;

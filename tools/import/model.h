@@ -122,7 +122,8 @@ typedef struct model {
     char **files;               /* The path of every file that was read, the input first. */
     uint32_t vertex_count, index_count, part_count, mesh_count, material_count, instance_count,
         camera_count, node_count, file_count;
-    uint32_t left_out; /* model_omission bits. */
+    uint32_t left_out;      /* model_omission bits. */
+    struct wn_asset *baked; /* NULL, or the baked file that the model only outlines. */
 } model;
 
 /* `input` is the path of a model file, or a built-in scene, NAME[:INSTANCES], where NAME is

@@ -13,16 +13,16 @@ static bool upload(VkCommandBuffer cmd, wn_context *context, wn_buffer_usage buf
     return wn_cmd_upload(cmd, *out, 0, data, size) == WN_OK;
 }
 
-static bool upload_geometry(wn_device *device, const model *m, gpu_model *g)
+static bool upload_geometry(VkCommandBuffer cmd, wn_context *context, const model *m, gpu_model *g)
 {
-    wn_context *context = wn_device_get_handles(device)->context;
-    VkCommandBuffer cmd;
-    TRY(wn_device_begin_frame(device, &cmd));
+    g->layout = (wn_vertex_layout){
+        .slots = {{.stride = sizeof(model_vertex)}},
+        .locations = {{VK_FORMAT_R32G32B32_SFLOAT, .offset = offsetof(model_vertex, position)},
+                      {VK_FORMAT_R32G32B32_SFLOAT, .offset = offsetof(model_vertex, normal)}}};
     return upload(cmd, context, WN_BUFFER_VERTEX, m->vertices,
                   m->vertex_count * sizeof *m->vertices, &g->vertices) &&
            upload(cmd, context, WN_BUFFER_INDEX, m->indices, m->index_count * sizeof *m->indices,
-                  &g->indices) &&
-           wn_device_submit(device, VK_NULL_HANDLE, VK_NULL_HANDLE) == WN_OK;
+                  &g->indices);
 }
 
 /* `parts` and `ids` have room for the model's parts and meshes. */
@@ -89,18 +89,59 @@ static bool fill_scene(const gpu_model *g, const model *m)
     return filled;
 }
 
+static bool load_baked(VkCommandBuffer cmd, const wn_asset *asset, gpu_model *g)
+{
+    /* Blended materials are drawn opaque here, so they do write depth. */
+    TRY(wn_cmd_load_asset(cmd, g->scene, asset, NULL, &g->baked));
+    g->vertices = g->baked->vertices;
+    g->layout = g->baked->layout;
+    return true;
+}
+
 bool gpu_model_create(wn_device *device, const model *m, gpu_model *out)
 {
     *out = (gpu_model){0};
+    wn_context *context = wn_device_get_handles(device)->context;
     const wn_scene_desc desc = {.expected_instances = m->instance_count};
-    TRY(wn_scene_create(wn_device_get_handles(device)->context, &desc, &out->scene));
-    return upload_geometry(device, m, out) && fill_scene(out, m);
+    TRY(wn_scene_create(context, &desc, &out->scene));
+    VkCommandBuffer cmd;
+    TRY(wn_device_begin_frame(device, &cmd));
+    const bool loaded = m->baked ? load_baked(cmd, m->baked, out)
+                                 : upload_geometry(cmd, context, m, out) && fill_scene(out, m);
+    return loaded && wn_device_submit(device, VK_NULL_HANDLE, VK_NULL_HANDLE) == WN_OK;
 }
 
 void gpu_model_destroy(gpu_model *g)
 {
     wn_scene_destroy(g->scene);
-    wn_buffer_destroy(g->vertices);
-    wn_buffer_destroy(g->indices);
+    if (g->baked) {
+        wn_loaded_asset_destroy(g->baked);
+    } else {
+        wn_buffer_destroy(g->vertices);
+        wn_buffer_destroy(g->indices);
+    }
     *g = (gpu_model){0};
+}
+
+bool gpu_model_bind(wn_pass *pass, const gpu_model *g)
+{
+    TRY(wn_set_vertex_layout(pass, &g->layout));
+    return wn_set_vertex_buffer(pass, 0, g->vertices, 0, WN_WHOLE_SIZE) == WN_OK;
+}
+
+bool gpu_model_draw_part(wn_pass *pass, const gpu_model *g, const model *m, uint32_t part,
+                         uint32_t instance)
+{
+    model_part range = m->parts[part];
+    const wn_buffer *indices = g->indices;
+    wn_index_format format = WN_INDEX_UINT32;
+    if (g->baked) {
+        const wn_asset_part *baked = &wn_asset_get_contents(m->baked)->parts[part];
+        range.first_index = baked->first_index;
+        indices = baked->index_size == 2 ? g->baked->indices_16 : g->baked->indices_32;
+        format = baked->index_size == 2 ? WN_INDEX_UINT16 : WN_INDEX_UINT32;
+    }
+    TRY(wn_set_index_buffer(pass, indices, format, 0, WN_WHOLE_SIZE));
+    return wn_draw_indexed(pass, range.index_count, 1, range.first_index,
+                           (int32_t)range.base_vertex, instance) == WN_OK;
 }

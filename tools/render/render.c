@@ -104,6 +104,6 @@ status render_command(int argc, char **argv)
     outcome result;
     const bool succeeded = load_input(request.input, request.settings.lod_error > 0, &m) &&
                            render(&request, &m, &result) && report(&request, &m, &result);
-    model_free(&m);
+    close_input(&m);
     return succeeded ? STATUS_OK : STATUS_FAILED;
 }

@@ -1,5 +1,6 @@
 #include "render/request.h"
 
+#include "cli/input.h"
 #include "cli/output.h"
 #include "cli/print.h"
 
@@ -58,7 +59,7 @@ static bool check_files_differ(const render_request *request)
 {
     const struct {
         const char *role, *path;
-    } files[] = {{"INPUT", model_is_file(request->input) ? request->input : NULL},
+    } files[] = {{"INPUT", input_is_file(request->input) ? request->input : NULL},
                  {"-o", request->paths.picture},
                  {"--depth", request->paths.depth},
                  {"--drawn", request->paths.drawn}};

@@ -94,23 +94,13 @@ static bool draw_everything(wn_pass *pass, const surfaces *s, uint32_t batch, bo
             const model_part *part = &m->parts[finest->first_part + p];
             if ((merged ? s->sides[part->material] : part->material) == batch) {
                 TRY(wn_set_facing(pass, facing_of(&m->instances[i].transform)));
-                TRY(wn_draw_indexed(pass, part->index_count, 1, part->first_index,
-                                    (int32_t)part->base_vertex, i));
+                if (!gpu_model_draw_part(pass, &s->resident, m, finest->first_part + p, i)) {
+                    return false;
+                }
             }
         }
     }
     return true;
-}
-
-static bool bind_geometry(wn_pass *pass, const gpu_model *resident)
-{
-    const wn_vertex_layout layout = {
-        .slots = {{.stride = sizeof(model_vertex)}},
-        .locations = {{VK_FORMAT_R32G32B32_SFLOAT, .offset = offsetof(model_vertex, position)},
-                      {VK_FORMAT_R32G32B32_SFLOAT, .offset = offsetof(model_vertex, normal)}}};
-    TRY(wn_set_vertex_layout(pass, &layout));
-    TRY(wn_set_vertex_buffer(pass, 0, resident->vertices, 0, WN_WHOLE_SIZE));
-    return wn_set_index_buffer(pass, resident->indices, WN_INDEX_UINT32, 0, WN_WHOLE_SIZE) == WN_OK;
 }
 
 bool surfaces_draw(wn_pass *pass, const surfaces *s, surface_style style, const wn_view *view,
@@ -119,7 +109,7 @@ bool surfaces_draw(wn_pass *pass, const surfaces *s, surface_style style, const 
     /* A caster has no colour, so its materials come down to two batches. */
     const bool merged = style == SURFACE_CASTER;
     const uint32_t batch_count = merged ? SIDEDNESS_COUNT : s->model->material_count;
-    bool drawn = bind_geometry(pass, &s->resident);
+    bool drawn = gpu_model_bind(pass, &s->resident);
     for (uint32_t batch = 0; drawn && batch < batch_count; batch++) {
         if (!merged) {
             const model_material *source = &s->model->materials[batch];

@@ -1,0 +1,166 @@
+#include "cli/baked.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+bool is_baked_path(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, ".wnw") == 0;
+}
+
+static void keep_message(void *user, wn_log_level level, const char *message)
+{
+    (void)level;
+    fail(user, "%s", message);
+}
+
+wn_logger log_to_failure(failure *why)
+{
+    return (wn_logger){keep_message, why};
+}
+
+/* With one to spare, so that NULL always means failure. */
+#define ALLOCATE(array, count) ((array) = calloc((size_t)(count) + 1, sizeof *(array)))
+
+static bool outline_positions(const wn_asset_contents *file, model *m, failure *why)
+{
+    const wn_attribute *position = wn_asset_find_attribute(m->baked, WN_SEMANTIC_POSITION, 0);
+    if (!position || position->type != WN_COMPONENT_FLOAT32 || position->components < 3) {
+        return fail(why, "its positions are not three floats, which is all this program reads");
+    }
+    const char *from = (const char *)file->vertices + position->offset;
+    for (uint32_t i = 0; i < file->vertex_count; i++) {
+        float *to = m->vertices[i].position;
+        memcpy(to, from + (size_t)i * file->vertex_stride, sizeof(float[3]));
+        if (!isfinite(to[0] + to[1] + to[2])) {
+            return fail(why, "vertex %u is not finite", i);
+        }
+    }
+    m->vertex_count = file->vertex_count;
+    return true;
+}
+
+static void outline_part(const wn_asset_contents *file, uint32_t number, model *m)
+{
+    const wn_asset_part *part = &file->parts[number];
+    m->parts[number] = (model_part){.material = part->material,
+                                    .first_index = m->index_count,
+                                    .index_count = part->index_count,
+                                    .base_vertex = part->base_vertex};
+    uint32_t *to = m->indices + m->index_count;
+    for (uint32_t i = part->first_index; i < part->first_index + part->index_count; i++) {
+        *to++ = part->index_size == 2 ? file->indices_16[i] : file->indices_32[i];
+    }
+    m->index_count += part->index_count;
+}
+
+static void outline_meshes(const wn_asset_contents *file, model *m)
+{
+    m->part_count = file->part_count;
+    for (; m->mesh_count < file->mesh_count; m->mesh_count++) {
+        const wn_asset_mesh *mesh = &file->meshes[m->mesh_count];
+        const wn_asset_lod *finest = &file->lods[mesh->first_lod];
+        m->meshes[m->mesh_count] =
+            (model_mesh){.bounds = mesh->bounds,
+                         .radius = mesh->radius,
+                         .lod_count = 1,
+                         .lods = {{0, finest->first_part, finest->part_count}}};
+        for (uint32_t p = 0; p < finest->part_count; p++) {
+            outline_part(file, finest->first_part + p, m);
+        }
+    }
+}
+
+static model_material material_from(const wn_asset_material *from)
+{
+    model_material to = {.alpha = (model_alpha)from->alpha_mode,
+                         .alpha_cutoff = from->alpha_cutoff,
+                         .double_sided = from->flags & WN_ASSET_DOUBLE_SIDED,
+                         .textured = from->flags & WN_ASSET_TEXTURED};
+    memcpy(to.colour, from->colour, sizeof to.colour);
+    return to;
+}
+
+static model_camera camera_from(const wn_asset_camera *from)
+{
+    model_camera to = {.orthographic = from->type == WN_CAMERA_ORTHOGRAPHIC,
+                       .y_fov = from->y_fov,
+                       .half_height = from->half_height,
+                       .z_near = from->z_near,
+                       .z_far = from->z_far,
+                       .fault =
+                           from->type == WN_CAMERA_UNUSABLE ? "was unusable when baked" : NULL};
+    memcpy(to.position, from->position, sizeof to.position);
+    memcpy(to.axes, from->axes, sizeof to.axes);
+    return to;
+}
+
+static void outline_scene(const wn_asset_contents *file, model *m)
+{
+    for (; m->material_count < file->material_count; m->material_count++) {
+        m->materials[m->material_count] = material_from(&file->materials[m->material_count]);
+    }
+    for (; m->camera_count < file->camera_count; m->camera_count++) {
+        m->cameras[m->camera_count] = camera_from(&file->cameras[m->camera_count]);
+    }
+    for (; m->instance_count < file->instance_count; m->instance_count++) {
+        const wn_asset_instance *from = &file->instances[m->instance_count];
+        const bool named =
+            from->node != WN_ASSET_NONE && file->nodes[from->node].name != WN_ASSET_NONE;
+        m->instances[m->instance_count] =
+            (model_instance){from->transform, from->mesh, named ? from->node : MODEL_UNNAMED};
+    }
+    for (; m->node_count < file->node_count; m->node_count++) {
+        const wn_asset_node *node = &file->nodes[m->node_count];
+        /* Borrowed: a small file could give a million nodes the same long name. */
+        m->node_names[m->node_count] = (char *)wn_asset_name(m->baked, node->name);
+        m->node_ignores_shadows[m->node_count] = node->flags & WN_ASSET_IGNORES_SHADOWS;
+    }
+    model_tint(m);
+}
+
+static bool places_triangles(const model *m)
+{
+    for (uint32_t i = 0; i < m->instance_count; i++) {
+        if (m->meshes[m->instances[i].mesh].lods[0].part_count > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool outline(const wn_asset_contents *file, model *m, failure *why)
+{
+    if (!ALLOCATE(m->vertices, file->vertex_count) ||
+        !ALLOCATE(m->indices, file->index_16_count + file->index_32_count) ||
+        !ALLOCATE(m->parts, file->part_count) || !ALLOCATE(m->meshes, file->mesh_count) ||
+        !ALLOCATE(m->materials, file->material_count) ||
+        !ALLOCATE(m->instances, file->instance_count) ||
+        !ALLOCATE(m->cameras, file->camera_count) || !ALLOCATE(m->node_names, file->node_count) ||
+        !ALLOCATE(m->node_ignores_shadows, file->node_count)) {
+        return fail(why, "out of memory");
+    }
+    outline_meshes(file, m);
+    outline_scene(file, m);
+    return (places_triangles(m) || fail(why, "it places no triangles")) &&
+           outline_positions(file, m, why);
+}
+
+bool baked_open(const char *path, model *out, failure *why)
+{
+    *out = (model){0};
+    const wn_asset_desc desc = {.logger = log_to_failure(why)};
+    return (wn_asset_open_file(path, &desc, &out->baked) == WN_OK &&
+            outline(wn_asset_get_contents(out->baked), out, why)) ||
+           fail(why, "%.250s: %s", path, why->message);
+}
+
+void baked_close(model *m)
+{
+    wn_asset_destroy(m->baked);
+    m->node_count = 0; /* Their names were the file's. */
+    model_free(m);
+}

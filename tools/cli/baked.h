@@ -1,0 +1,21 @@
+/* A baked file as a command's INPUT. */
+#ifndef WINNOW_CLI_BAKED_H
+#define WINNOW_CLI_BAKED_H
+
+#include "import/model.h"
+
+#include <winnow/asset_file.h>
+
+/* Whether the path ends in .wnw. */
+bool is_baked_path(const char *path);
+
+/* Opens the file as out->baked, and outlines it in the rest of `out`: all of its scene, but of its
+ * geometry only the positions and the finest LODs. Parts keep their numbers.
+ * `out` is to be closed even after a failure. */
+bool baked_open(const char *path, model *out, failure *why);
+void baked_close(model *m);
+
+/* Leaves the library's last message in `why`. */
+wn_logger log_to_failure(failure *why);
+
+#endif
