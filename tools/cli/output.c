@@ -1,8 +1,11 @@
+#define _GNU_SOURCE /* NOLINT: the C library's own name, for O_TMPFILE. */
 #include "cli/output.h"
 
 #include "cli/print.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,6 +26,32 @@ static int write_and_close(FILE *file, bool to_disk, file_writer *writer, const 
     return fclose(file) != 0 && written ? errno : error;
 }
 
+/* A file beside `path` that has no name yet, so that even a kill leaves nothing behind. Gives -1
+ * where the system has no such files, or no way to name one later. */
+static int open_nameless(const char *path)
+{
+#ifdef O_TMPFILE
+    char copy[PATH_MAX];
+    (void)snprintf(copy, sizeof copy, "%s", path);
+    if (access("/proc/self/fd", X_OK) == 0) {
+        return open(dirname(copy), O_TMPFILE | O_WRONLY, 0600);
+    }
+#endif
+    (void)path;
+    return -1;
+}
+
+/* A link cannot replace a file, so it too goes by way of a draft, whose name mkstemp chooses. */
+static int give_name(int nameless, char *draft)
+{
+    char handle[32];
+    (void)snprintf(handle, sizeof handle, "/proc/self/fd/%d", nameless);
+    const int placeholder = mkstemp(draft);
+    const bool named = placeholder >= 0 && close(placeholder) == 0 && unlink(draft) == 0 &&
+                       linkat(AT_FDCWD, handle, AT_FDCWD, draft, AT_SYMLINK_FOLLOW) == 0;
+    return named ? 0 : errno;
+}
+
 /* The draft lies beside the file, since a rename is atomic only within a file system. */
 static int replace(const char *path, mode_t mode, file_writer *writer, const void *contents)
 {
@@ -30,12 +59,20 @@ static int replace(const char *path, mode_t mode, file_writer *writer, const voi
     if (snprintf(draft, sizeof draft, "%s.XXXXXX", path) >= (int)sizeof draft) {
         return ENAMETOOLONG;
     }
-    const int descriptor = mkstemp(draft);
+    const int nameless = open_nameless(path);
+    const int descriptor = nameless >= 0 ? dup(nameless) : mkstemp(draft);
     if (descriptor < 0) {
         return errno;
     }
     (void)fchmod(descriptor, mode); /* Some file systems have no modes. */
     int error = write_and_close(fdopen(descriptor, "wb"), true, writer, contents);
+    if (nameless >= 0) {
+        error = error ? error : give_name(nameless, draft);
+        (void)close(nameless);
+        if (error) {
+            return error;
+        }
+    }
     if (!error && rename(draft, path) != 0) {
         error = errno;
     }
