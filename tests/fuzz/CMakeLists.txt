@@ -19,3 +19,4 @@ endfunction()
 add_custom_target(fuzzers)
 
 winnow_add_fuzzer(gltf winnow_import_checks)
+winnow_add_fuzzer(wnw winnow_format)

@@ -1,0 +1,15 @@
+add_library(winnow_sample_asset STATIC sample.c)
+winnow_strict_warnings(winnow_sample_asset)
+target_link_libraries(winnow_sample_asset PUBLIC winnow_test_support)
+
+foreach(topic container rules load)
+  add_executable(asset_${topic}_test ${topic}_test.c)
+  winnow_strict_warnings(asset_${topic}_test)
+  target_link_libraries(asset_${topic}_test PRIVATE winnow_sample_asset)
+  add_test(NAME asset.${topic} COMMAND asset_${topic}_test)
+endforeach()
+
+# For the checksum, to forge files with.
+target_include_directories(asset_container_test PRIVATE ${PROJECT_SOURCE_DIR}/lib)
+target_compile_definitions(asset_container_test PRIVATE
+  WINNOW_RELEASED="${CMAKE_CURRENT_SOURCE_DIR}/released")
