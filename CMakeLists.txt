@@ -3,6 +3,8 @@ project(winnow VERSION 0.1.0 DESCRIPTION "GPU-driven culling for Vulkan" LANGUAG
 
 option(WINNOW_BUILD_TOOLS "Build the winnow program" ${PROJECT_IS_TOP_LEVEL})
 option(WINNOW_BUILD_GLSL "Build winnow::glsl, if shaderc is found" ${PROJECT_IS_TOP_LEVEL})
+option(WINNOW_BUILD_BAKE "Build winnow::bake, if meshoptimizer is found; the tools need it"
+  ${PROJECT_IS_TOP_LEVEL})
 option(WINNOW_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(WINNOW_BUILD_TESTS "Build the test suite; needs the tools" ${PROJECT_IS_TOP_LEVEL})
 option(WINNOW_WERROR "Treat compiler warnings as errors" OFF)
@@ -31,7 +33,11 @@ add_subdirectory(lib)
 if(WINNOW_BUILD_GLSL)
   add_subdirectory(lib/glsl)
 endif()
+if(WINNOW_BUILD_BAKE OR WINNOW_BUILD_TOOLS)
+  add_subdirectory(lib/bake)
+endif()
 if(WINNOW_BUILD_TOOLS)
+  enable_language(CXX) # For libdraco.
   add_subdirectory(tools)
 endif()
 if(WINNOW_BUILD_TESTS)

@@ -2,6 +2,7 @@ find_package(PkgConfig REQUIRED)
 find_package(Vulkan REQUIRED)
 
 add_subdirectory(import)
+add_subdirectory(bench/bake)
 
 pkg_check_modules(cli_libraries REQUIRED IMPORTED_TARGET cglm jansson libpng)
 file(GLOB sources CONFIGURE_DEPENDS cli/*.c render/*.c bench/*.c)

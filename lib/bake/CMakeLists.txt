@@ -1,0 +1,17 @@
+find_package(meshoptimizer CONFIG)
+if(NOT meshoptimizer_FOUND)
+  message(WARNING "No meshoptimizer, so winnow::bake is left out. -DWINNOW_BUILD_BAKE=OFF hides this.")
+  return()
+endif()
+find_package(Threads REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+
+add_library(winnow_bake ${sources})
+add_library(winnow::bake ALIAS winnow_bake)
+winnow_strict_warnings(winnow_bake)
+# For sched_getaffinity: a process may be confined to a few of the machine's cores.
+target_compile_definitions(winnow_bake PRIVATE $<$<PLATFORM_ID:Linux>:_GNU_SOURCE>)
+target_include_directories(winnow_bake PUBLIC ../include)
+target_link_libraries(winnow_bake PRIVATE
+  winnow_format meshoptimizer::meshoptimizer Threads::Threads $<$<BOOL:${UNIX}>:m>)

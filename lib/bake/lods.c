@@ -1,0 +1,91 @@
+/* LOD chains. All of a mesh's parts are simplified as one surface, so no crack opens between them,
+ * and every LOD draws on the vertices of the finest. */
+#include "bake/pieces.h"
+#include "bake/thin.h"
+
+#include <math.h>
+
+enum { FEWEST_TRIANGLES = 24 };
+
+/* Of the mesh's size. Past it the shape is gone, however few pixels it covers. */
+static const float LARGEST_RELATIVE_ERROR = 0.25F;
+
+/* A level is worth its memory only with at most this share of the triangles before it. */
+static const double WORTHWHILE_SHARE = 0.85;
+
+typedef struct level {
+    const wn_vertex *vertices;
+    wn_triangles surface;
+} level;
+
+static uint32_t source_of(const void *context, uint32_t triangle)
+{
+    const level *l = context;
+    return l->vertices[l->surface.at[triangle].corners[0]].source;
+}
+
+static bool add_level(wn_mesh_bake *mesh, const wn_points *points, wn_triangles surface,
+                      float error)
+{
+    const wn_groups parts = wn_group_triangles(&mesh->memory, surface, mesh->source_count,
+                                               source_of, &(level){mesh->vertices, surface});
+    for (uint32_t source = 0; source < parts.count; source++) {
+        const wn_triangles triangles = wn_group(&parts, source);
+        if (triangles.count > 0) {
+            mesh->runs[mesh->run_count++] =
+                (wn_run){.source = source, .lod = mesh->lod_count, .triangles = triangles};
+        }
+    }
+    /* Each level is made from the one before, so their errors add up. */
+    mesh->errors[mesh->lod_count] = mesh->errors[mesh->lod_count - 1] + error;
+    mesh->lod_count++;
+    return wn_choose_vertices(points, (wn_triangles){parts.at, surface.count});
+}
+
+static float longest_side(const wn_mesh_bake *mesh)
+{
+    wn_box box = WN_EMPTY_BOX;
+    for (uint32_t s = 0; s < mesh->source_count; s++) {
+        wn_box_add(&box, mesh->sources[s].bounds.min, mesh->sources[s].bounds.max);
+    }
+    return fmaxf(fmaxf(box.max[0] - box.min[0], box.max[1] - box.min[1]), box.max[2] - box.min[2]);
+}
+
+/* A half, or less where the levels would run out before the triangles do. */
+static double share_per_level(const wn_mesh_bake *mesh)
+{
+    if (mesh->options->lod_ratio > 0) {
+        return mesh->options->lod_ratio;
+    }
+    return fmin(0.5,
+                pow((double)FEWEST_TRIANGLES / mesh->triangles.count, 1.0 / (WN_MAX_LODS - 1)));
+}
+
+static void add_levels(wn_mesh_bake *mesh, wn_arena *scratch, const wn_points *points)
+{
+    const double share = share_per_level(mesh);
+    wn_thinning goal = {.largest_error = LARGEST_RELATIVE_ERROR * longest_side(mesh)};
+    wn_triangles surface = points->finest;
+    while (mesh->lod_count < mesh->options->max_lods) {
+        const double before = surface.count;
+        goal.lod = mesh->lod_count;
+        goal.share = fmax(share, (FEWEST_TRIANGLES + 0.5) / before);
+        const float error = wn_thin(scratch, mesh, points, goal, &surface);
+        if (surface.count == 0 || surface.count > before * WORTHWHILE_SHARE ||
+            !add_level(mesh, points, surface, error)) {
+            return;
+        }
+    }
+}
+
+bool wn_simplify(wn_mesh_bake *mesh)
+{
+    wn_arena scratch = {.crew = mesh->crew};
+    wn_points points;
+    if (wn_wants_lods(mesh) && mesh->triangles.count > FEWEST_TRIANGLES &&
+        wn_find_points(&scratch, mesh, &points)) {
+        add_levels(mesh, &scratch, &points);
+    }
+    wn_release(&scratch);
+    return wn_crew_ok(mesh->crew);
+}

@@ -1,0 +1,137 @@
+/* A part's indices are its meshlets one after another. Each meshlet grows beside the one before,
+ * and pieces follow their k-d tree, so meshlets that survive a cull tend to merge into long draws.
+ */
+#include "bake/bounds.h"
+#include "bake/versions.h"
+
+#include <meshoptimizer.h>
+#include <string.h>
+
+/* How much fill a meshlet gives up for a narrower cone, from 0 to 1. */
+static const float CONE_WEIGHT = 0.25F;
+
+/* Growing meshlets takes time quadratic in the number of triangles around a vertex. */
+enum { MOST_TRIANGLES_AT_A_VERTEX = 2048 };
+
+typedef struct clustering {
+    wn_mesh_bake *mesh;
+    wn_run *run;
+    wn_groups pieces;
+} clustering;
+
+/* As meshoptimizer leaves them: in the piece's numbering, with room to spare and perhaps gaps. */
+typedef struct clusters {
+    struct meshopt_Meshlet *meshlets;
+    uint32_t *vertices;
+    uint8_t *corners;
+    uint32_t count;
+} clusters;
+
+static bool has_crowded_vertex(wn_arena *scratch, const wn_piece *piece)
+{
+    uint32_t *uses = wn_take_zeroed(scratch, piece->vertex_count, sizeof *uses);
+    for (uint32_t i = 0; uses && i < piece->index_count; i++) {
+        if (++uses[piece->indices[i]] > MOST_TRIANGLES_AT_A_VERTEX) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static clusters find_clusters(wn_arena *scratch, const wn_piece *piece, wn_meshlet_limits most)
+{
+    const size_t room =
+        meshopt_buildMeshletsBound(piece->index_count, most.vertices, most.triangles);
+    clusters c = {0};
+    c.meshlets = wn_take(scratch, room, sizeof *c.meshlets);
+    c.vertices = wn_take(scratch, room * most.vertices, sizeof *c.vertices);
+    c.corners = wn_take(scratch, room * most.triangles, 3);
+    if (!c.meshlets || !c.vertices || !c.corners) {
+        return c;
+    }
+    if (has_crowded_vertex(scratch, piece)) {
+        c.count = (uint32_t)meshopt_buildMeshletsScan(
+            c.meshlets, c.vertices, c.corners, piece->indices, piece->index_count,
+            piece->vertex_count, most.vertices, most.triangles);
+    } else {
+        c.count = (uint32_t)meshopt_buildMeshlets(c.meshlets, c.vertices, c.corners, piece->indices,
+                                                  piece->index_count, piece->positions[0],
+                                                  piece->vertex_count, sizeof *piece->positions,
+                                                  most.vertices, most.triangles, CONE_WEIGHT);
+    }
+    return c;
+}
+
+static void add_meshlet(wn_patch *patch, const wn_piece *piece, const clusters *c,
+                        struct meshopt_Meshlet found, float tolerance)
+{
+    uint32_t *vertices = &c->vertices[found.vertex_offset];
+    uint8_t *corners = &c->corners[found.triangle_offset];
+    wn_optimise_meshlet(vertices, found.vertex_count, corners, found.triangle_count);
+
+    wn_meshlet *meshlet = &patch->meshlets[patch->meshlet_count++];
+    *meshlet = (wn_meshlet){.first_vertex = patch->vertex_count,
+                            .first_triangle = patch->triangle_count,
+                            .vertex_count = (uint16_t)found.vertex_count,
+                            .triangle_count = (uint16_t)found.triangle_count};
+    wn_bound_meshlet(meshlet, piece, vertices, corners, tolerance);
+
+    for (uint32_t v = 0; v < found.vertex_count; v++) {
+        patch->vertices[patch->vertex_count++] = piece->vertices[vertices[v]];
+    }
+    memcpy(&patch->corners[3 * (size_t)patch->triangle_count], corners,
+           3 * (size_t)found.triangle_count);
+    patch->triangle_count += found.triangle_count;
+}
+
+static void fill_patch(wn_patch *patch, wn_arena *scratch, const wn_piece *piece,
+                       const wn_bake_options *options)
+{
+    const clusters c = find_clusters(scratch, piece, wn_usable_meshlet_limits(options));
+    size_t vertex_count = 0;
+    for (uint32_t m = 0; m < c.count; m++) {
+        vertex_count += c.meshlets[m].vertex_count;
+    }
+    patch->meshlets = wn_take(&patch->memory, c.count, sizeof *patch->meshlets);
+    patch->vertices = wn_take(&patch->memory, vertex_count, sizeof *patch->vertices);
+    patch->corners = wn_take(&patch->memory, piece->index_count, sizeof *patch->corners);
+    if (!patch->meshlets || !patch->vertices || !patch->corners) {
+        return;
+    }
+    for (uint32_t m = 0; m < c.count; m++) {
+        add_meshlet(patch, piece, &c, c.meshlets[m], options->position_tolerance);
+    }
+    for (uint32_t v = 0; v < piece->vertex_count; v++) {
+        wn_box_add(&patch->bounds, piece->positions[v], piece->positions[v]);
+    }
+}
+
+static void cluster_piece(void *context, uint32_t number)
+{
+    const clustering *job = context;
+    wn_mesh_bake *mesh = job->mesh;
+    const wn_triangles triangles = wn_group(&job->pieces, number);
+    wn_patch patch = {.memory.crew = mesh->crew,
+                      .bounds = WN_EMPTY_BOX,
+                      .first_triangle = job->pieces.starts[number]};
+    wn_arena scratch = {.crew = mesh->crew};
+    wn_piece piece;
+    if (triangles.count > 0 && wn_isolate_piece(&scratch, mesh->vertices, triangles, &piece)) {
+        fill_patch(&patch, &scratch, &piece, mesh->options);
+    }
+    job->run->patches[number] = patch;
+    wn_release(&scratch);
+    wn_crew_advance(mesh->crew, &mesh->work_left, triangles.count);
+}
+
+bool wn_build_meshlets(wn_mesh_bake *mesh, wn_run *run)
+{
+    wn_arena scratch = {.crew = mesh->crew};
+    clustering job = {mesh, run, wn_cut_pieces(&scratch, mesh->vertices, run->triangles, 0)};
+    run->memory.crew = mesh->crew;
+    run->patches = wn_take_zeroed(&run->memory, job.pieces.count, sizeof *run->patches);
+    run->patch_count = run->patches ? job.pieces.count : 0;
+    wn_for_each(mesh->crew, run->patch_count, cluster_piece, &job);
+    wn_release(&scratch);
+    return wn_crew_ok(mesh->crew);
+}

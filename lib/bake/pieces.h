@@ -1,0 +1,46 @@
+/* Cuts a large surface into compact pieces, which threads then work on apart. */
+#ifndef WINNOW_BAKE_PIECES_H
+#define WINNOW_BAKE_PIECES_H
+
+#include "bake/mesh.h"
+
+/* The average. A piece then fits a core's cache, and few of its meshlets meet its edge. */
+#define WN_PIECE_TRIANGLES 32768U
+
+/* Triangles in groups: group g is at[starts[g]] up to at[starts[g + 1]]. */
+typedef struct wn_groups {
+    wn_triangle *at;
+    uint32_t *starts;
+    uint32_t count;
+} wn_groups;
+
+static inline wn_triangles wn_group(const wn_groups *groups, uint32_t g)
+{
+    return (wn_triangles){&groups->at[groups->starts[g]],
+                          groups->starts[g + 1] - groups->starts[g]};
+}
+
+/* These copy the triangles, and keep their order within a group. After a failure there are none. */
+
+typedef uint32_t wn_classifier(const void *context, uint32_t triangle);
+wn_groups wn_group_triangles(wn_arena *arena, wn_triangles triangles, uint32_t group_count,
+                             wn_classifier *classify, const void *context);
+
+/* Cuts along the axes for a `turn` of 0, and at a different slant for each other one. Some pieces
+ * may be empty. */
+wn_groups wn_cut_pieces(wn_arena *arena, const wn_vertex *vertices, wn_triangles triangles,
+                        uint32_t turn);
+
+/* A piece with its own numbering, since meshoptimizer's cost follows the number of vertices. */
+typedef struct wn_piece {
+    uint32_t *indices;
+    uint32_t index_count;
+    uint32_t *vertices; /* The mesh's number for each of the piece's. */
+    float (*positions)[3];
+    uint32_t vertex_count;
+} wn_piece;
+
+bool wn_isolate_piece(wn_arena *arena, const wn_vertex *vertices, wn_triangles triangles,
+                      wn_piece *out);
+
+#endif

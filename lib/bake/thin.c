@@ -1,0 +1,184 @@
+/* Pieces are simplified apart, with the points pinned that they share, so they still meet. Each LOD
+ * is cut at another slant, so what one pins the next is free to remove. */
+#include "bake/thin.h"
+
+#include "bake/versions.h"
+
+#include <math.h>
+#include <meshoptimizer.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define SHARED (WN_UNSET - 1)
+
+/* With fewer, the simplifier would wreck a piece's inside to pay for its edge. */
+enum { TRIANGLES_PER_PIN = 3 };
+
+typedef struct outcome {
+    uint32_t count, first;
+    float error;
+    bool settled;
+} outcome;
+
+typedef struct step {
+    wn_mesh_bake *mesh;
+    const wn_points *points;
+    wn_thinning goal;
+    wn_groups pieces;
+    uint32_t *owners; /* For each place, its piece or SHARED. NULL if there is only one piece. */
+    outcome *outcomes;
+    wn_triangle *thinned; /* Each piece's, at the same start as in `pieces`. */
+    wn_triangle *joined;
+} step;
+
+static void claim_places(void *context, uint32_t piece)
+{
+    const step *s = context;
+    const wn_triangles triangles = wn_group(&s->pieces, piece);
+    for (uint32_t t = 0; t < triangles.count; t++) {
+        for (int c = 0; c < 3; c++) {
+            uint32_t *owner = &s->owners[s->points->place_of[triangles.at[t].corners[c]]];
+            if (wn_atomic_load(owner) != piece && !wn_atomic_replace(owner, WN_UNSET, piece)) {
+                wn_atomic_store(owner, SHARED);
+            }
+        }
+    }
+}
+
+/* The lowest corner first, so that equal triangles have equal bytes. */
+static wn_triangle rotated_to_lowest(wn_triangle triangle)
+{
+    const uint32_t *c = triangle.corners;
+    while (c[0] > c[1] || c[0] > c[2]) {
+        triangle = (wn_triangle){{c[1], c[2], c[0]}};
+    }
+    return triangle;
+}
+
+/* Repeated triangles would cost the simplifier quadratic time, and collapsed ones pin points. */
+static wn_triangles useful_triangles(wn_arena *scratch, wn_triangles all)
+{
+    wn_triangles useful = {wn_take(scratch, all.count, sizeof *useful.at), 0};
+    uint32_t *numbers = wn_take(scratch, all.count, sizeof *numbers);
+    if (!useful.at || !numbers) {
+        return (wn_triangles){0};
+    }
+    for (uint32_t t = 0; t < all.count; t++) {
+        useful.at[t] = rotated_to_lowest(all.at[t]);
+    }
+    meshopt_generateVertexRemap(numbers, NULL, all.count, useful.at, all.count, sizeof *useful.at);
+    for (uint32_t t = 0, distinct = 0; t < all.count; t++) {
+        const uint32_t *c = useful.at[t].corners;
+        const bool is_new = numbers[t] == distinct;
+        distinct += is_new;
+        if (is_new && c[0] != c[1] && c[1] != c[2] && c[2] != c[0]) {
+            useful.at[useful.count++] = useful.at[t];
+        }
+    }
+    return useful;
+}
+
+static float simplify_piece(const step *s, wn_arena *scratch, wn_piece *piece, uint32_t wanted)
+{
+    uint8_t *pinned = wn_take(scratch, piece->vertex_count, sizeof *pinned);
+    if (!pinned) {
+        return 0;
+    }
+    uint32_t pin_count = 0;
+    for (uint32_t v = 0; v < piece->vertex_count; v++) {
+        pinned[v] = s->owners && s->owners[s->points->place_of[piece->vertices[v]]] == SHARED;
+        pin_count += pinned[v];
+    }
+    wanted = WN_MAX(wanted, TRIANGLES_PER_PIN * pin_count);
+    if (wanted >= piece->index_count / 3) {
+        return 0;
+    }
+    return wn_simplify_pinned(scratch, piece, pinned, 3 * wanted, s->goal.largest_error);
+}
+
+static void thin_piece(void *context, uint32_t number)
+{
+    const step *s = context;
+    outcome *result = &s->outcomes[number];
+    const wn_triangles all = wn_group(&s->pieces, number);
+    if (result->settled || all.count == 0) {
+        return;
+    }
+    wn_arena scratch = {.crew = s->mesh->crew};
+    const wn_triangles useful = useful_triangles(&scratch, all);
+    wn_piece piece;
+    if (useful.count > 0 && wn_isolate_piece(&scratch, s->mesh->vertices, useful, &piece)) {
+        result->error = simplify_piece(s, &scratch, &piece, (uint32_t)(all.count * s->goal.share));
+        result->count = piece.index_count / 3;
+        wn_triangle *thinned = &s->thinned[s->pieces.starts[number]];
+        for (uint32_t i = 0; i < piece.index_count; i++) {
+            thinned[i / 3].corners[i % 3] = piece.vertices[piece.indices[i]];
+        }
+    }
+    wn_release(&scratch);
+    wn_crew_advance(s->mesh->crew, &s->mesh->work_left, all.count);
+}
+
+static int compare_errors(const void *left, const void *right)
+{
+    const float a = *(const float *)left;
+    const float b = *(const float *)right;
+    return (a > b) - (a < b);
+}
+
+/* A LOD's error is that of its worst piece. Those far worse than most, where triangles were sparse
+ * to begin with, are done again to the error of the rest, and keep more triangles. */
+static void even_out_errors(step *s, wn_arena *scratch)
+{
+    float *errors = wn_take(scratch, s->pieces.count, sizeof *errors);
+    if (!errors) {
+        return;
+    }
+    for (uint32_t p = 0; p < s->pieces.count; p++) {
+        errors[p] = s->outcomes[p].error;
+    }
+    qsort(errors, s->pieces.count, sizeof *errors, compare_errors);
+    s->goal.largest_error = 1.5F * errors[s->pieces.count * 3 / 4];
+    for (uint32_t p = 0; p < s->pieces.count; p++) {
+        s->outcomes[p].settled = s->outcomes[p].error <= s->goal.largest_error;
+    }
+    wn_for_each(s->mesh->crew, s->pieces.count, thin_piece, s);
+}
+
+static void join_piece(void *context, uint32_t piece)
+{
+    const step *s = context;
+    memcpy(&s->joined[s->outcomes[piece].first], &s->thinned[s->pieces.starts[piece]],
+           s->outcomes[piece].count * sizeof *s->joined);
+}
+
+float wn_thin(wn_arena *arena, wn_mesh_bake *mesh, const wn_points *points, wn_thinning goal,
+              wn_triangles *surface)
+{
+    wn_crew *crew = mesh->crew;
+    wn_arena scratch = {.crew = crew};
+    step s = {.mesh = mesh, .points = points, .goal = goal};
+    s.pieces = wn_cut_pieces(&scratch, mesh->vertices, *surface, goal.lod);
+    s.outcomes = wn_take_zeroed(&scratch, s.pieces.count, sizeof *s.outcomes);
+    s.thinned = wn_take(&scratch, surface->count, sizeof *s.thinned);
+    if (s.pieces.count > 1) {
+        s.owners = wn_take_unset(&scratch, mesh->vertex_count);
+        wn_for_each(crew, s.pieces.count, claim_places, &s);
+    }
+    if (wn_for_each(crew, s.pieces.count, thin_piece, &s) && s.pieces.count > 1) {
+        even_out_errors(&s, &scratch);
+    }
+
+    float error = 0;
+    uint32_t count = 0;
+    for (uint32_t p = 0; s.outcomes && p < s.pieces.count; p++) {
+        s.outcomes[p].first = count;
+        count += s.outcomes[p].count;
+        error = fmaxf(error, s.outcomes[p].error);
+    }
+    s.joined = wn_take(arena, count, sizeof *s.joined);
+    const bool joined = wn_for_each(crew, s.pieces.count, join_piece, &s);
+    *surface = (wn_triangles){s.joined, joined ? count : 0};
+    wn_release(&scratch);
+    return error;
+}

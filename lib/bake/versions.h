@@ -1,0 +1,23 @@
+/* The calls in which meshoptimizer 0.18 and 1.x differ. */
+#ifndef WINNOW_BAKE_VERSIONS_H
+#define WINNOW_BAKE_VERSIONS_H
+
+#include "bake/pieces.h"
+
+/* The options' limits, or the nearest below that this version takes. */
+typedef struct wn_meshlet_limits {
+    size_t vertices, triangles;
+} wn_meshlet_limits;
+
+wn_meshlet_limits wn_usable_meshlet_limits(const wn_bake_options *options);
+
+/* Reorders a meshlet's triangles for the vertex cache, and may renumber its vertices. */
+void wn_optimise_meshlet(uint32_t *vertices, uint32_t vertex_count, uint8_t *corners,
+                         uint32_t triangle_count);
+
+/* Simplifies the piece's indices in place, towards `index_count` of them. A vertex whose byte in
+ * `pinned` is 1 stays. Errors are in mesh units; the one reached is returned. */
+float wn_simplify_pinned(wn_arena *scratch, wn_piece *piece, const uint8_t *pinned,
+                         uint32_t index_count, float largest_error);
+
+#endif
