@@ -3,7 +3,8 @@ function(winnow_strict_warnings target)
     target_compile_options(${target} PRIVATE /W4 $<$<BOOL:${WINNOW_WERROR}>:/WX>)
   else()
     target_compile_options(${target} PRIVATE
-      -Wall -Wextra -Wconversion -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes
+      -Wall -Wextra -Wconversion -Wshadow -Wvla
+      "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
       $<$<BOOL:${WINNOW_WERROR}>:-Werror>)
   endif()
 endfunction()

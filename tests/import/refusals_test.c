@@ -10,8 +10,6 @@ static const struct {
 } FAULTS[] = {
     {"asset", NULL, "not glTF"},
     {"asset/version", "'1.0'", "glTF 1.0 is not supported"},
-    {"extensionsRequired", "['KHR_draco_mesh_compression']", "KHR_draco_mesh_compression"},
-    {"extensionsRequired", "['EXT_meshopt_compression']", "EXT_meshopt_compression"},
     {"extensionsRequired", "['ACME_two\\nlines']", "ACME_two lines"},
     {"scene", "1", "scenes[1], but there are 1"},
     {"scenes/0/nodes", "[]", "no triangles"},
@@ -22,7 +20,7 @@ static const struct {
     {"nodes/0/scale", "[1, 1]", "scale must be 3 numbers"},
     {"nodes/0/scale", "[1, 1e300, 1]", "nodes[0]: its transform is not finite"},
     {"nodes/0/rotation", "[1e300, 1e300, 0, 0]", "nodes[0]: its transform is not finite"},
-    {"meshes/0/primitives/0/mode", "1", "no triangles"},
+    {"meshes/0/primitives/0/mode", "1", "no triangles, only lines"},
     {"meshes/0/primitives/0/mode", "7", "mode"},
     {"meshes/0/primitives/0/material", "0", "materials[0], but there are 0"},
     {"meshes/0/primitives/0/indices", "0", "type must be SCALAR"},
@@ -67,7 +65,7 @@ static void what_is_no_model_is_refused(void **state)
 {
     (void)state;
     assert_refused("missing.glb", "missing.glb: No such file");
-    assert_refused("teapot.obj", "not a .gltf or .glb file");
+    assert_refused("teapot.txt", "not a model file");
     write_file("empty.glb", "", 0);
     assert_refused("empty.glb", "the file is empty");
     write_file("list.gltf", "[]", 2);
@@ -111,6 +109,9 @@ static void totals_past_the_limits_are_refused_unread(void **state)
     json_t *nodes = json_object_get(d->json, "nodes");
     for (int i = 0; i < 100; i++) {
         json_array_append(nodes, json_array_get(nodes, 0));
+        if (i == 70) {
+            assert_refused(save_gltf(d), "its counts claim 4032 MiB");
+        }
     }
     assert_refused(save_gltf(d), "instances are more than the limit");
 

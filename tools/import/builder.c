@@ -172,6 +172,44 @@ uint32_t builder_add_mesh(builder *b, const model_lod *lods, uint32_t lod_count)
     return append_mesh(b, mesh);
 }
 
+/* Of a sphere about the centre of `box` that holds the sphere of `mesh`. */
+static float radius_within(const wn_box *box, const model_mesh *mesh)
+{
+    double squared = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        double shift = ((double)box->min[axis] + box->max[axis] - mesh->bounds.min[axis] -
+                        mesh->bounds.max[axis]) /
+                       2;
+        squared += shift * shift;
+    }
+    return nextafterf((float)(sqrt(squared) + mesh->radius), INFINITY);
+}
+
+void builder_add_level(builder *b, uint32_t mesh, uint32_t coarse, float error)
+{
+    const model_mesh *source = &b->model->meshes[coarse];
+    model_mesh *before = &b->model->meshes[mesh];
+    model_mesh after = *before;
+    model_lod *level = &after.lods[after.lod_count++];
+    *level = source->lods[0];
+    level->error = fmaxf(error, level[-1].error);
+    grow_box(&after, source->bounds.min);
+    grow_box(&after, source->bounds.max);
+    after.radius =
+        fmaxf(radius_within(&after.bounds, before), radius_within(&after.bounds, source));
+    *before = after;
+}
+
+bool builder_require_triangles(builder *b, uint64_t instance_count)
+{
+    if (instance_count == 0) {
+        model instead = {.left_out = b->model->left_out & (MODEL_POINTS | MODEL_LINES)};
+        BUILDER_FAIL(b, "the scene has no triangles%s%s", instead.left_out ? ", only " : "",
+                     model_left_out(&instead).text);
+    }
+    return !b->failed;
+}
+
 uint32_t builder_repaint_mesh(builder *b, uint32_t mesh, uint32_t material, uint32_t replacement)
 {
     if (b->failed) {

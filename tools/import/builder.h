@@ -46,6 +46,12 @@ uint32_t builder_add_material(builder *b, model_material material);
 uint32_t builder_add_part(builder *b, model_part part);
 uint32_t builder_add_mesh(builder *b, const model_lod *lods, uint32_t lod_count);
 
+/* Appends the finest level of `coarse` to the levels of `mesh`, which must have room. */
+void builder_add_level(builder *b, uint32_t mesh, uint32_t coarse, float error);
+
+/* Fails if a file places nothing, and says what it had instead. False after any failure. */
+bool builder_require_triangles(builder *b, uint64_t instance_count);
+
 /* Adds a mesh that shares the geometry of `mesh`, with `replacement` in place of `material`. */
 uint32_t builder_repaint_mesh(builder *b, uint32_t mesh, uint32_t material, uint32_t replacement);
 
@@ -54,5 +60,27 @@ void builder_repeat_mesh(builder *b, uint32_t mesh, uint32_t count);
 
 /* model_build_lods, for a model that is still being built. */
 void builder_add_lods(builder *b);
+
+/* vertices.c */
+
+/* Where a vertex's attribute goes, or NULL after a failure. The first call makes the stream, so all
+ * vertices must have been added by then. */
+float *builder_attribute(builder *b, model_attribute attribute, uint32_t vertex);
+
+/* Makes normals unit and zeroes what is broken, which is no reason to refuse a file. A bad position
+ * is: this returns how many vertices came before the first. */
+uint32_t builder_repair_vertices(builder *b, uint32_t first, uint32_t count);
+
+float linear_from_srgb(float value);
+
+/* names.c. A name is copied, and is "" for none. */
+
+/* Once for a model. Each node must then be named. */
+void builder_add_nodes(builder *b, uint32_t count);
+void builder_name_node(builder *b, uint32_t node, const char *name);
+
+/* The colour is clamped to [0, 1]. */
+void builder_add_named_material(builder *b, model_material material, const char *name,
+                                const double colour[4]);
 
 #endif

@@ -5,6 +5,8 @@
 #include "import/affine.h"
 #include "import/model.h"
 
+#define CAMERA_UNPLACED "is not placed in the scene"
+
 /* Keeps the line of sight and, as nearly as it can, up. Scale, shear and mirroring are dropped. */
 const char *camera_place(const affine *world, model_camera *camera);
 

@@ -1,6 +1,6 @@
 #include "import/model.h"
 
-#include "import/builder.h"
+#include "import/assimp/assimp.h"
 #include "import/gltf/gltf.h"
 #include "import/scenes/scenes.h"
 
@@ -8,9 +8,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A VRM avatar is a GLB, which assimp would claim. */
+static bool is_gltf(const char *path)
+{
+    return has_extension(path, ".gltf") || has_extension(path, ".glb") ||
+           has_extension(path, ".vrm");
+}
+
 bool model_is_file(const char *input)
 {
-    return has_extension(input, ".gltf") || has_extension(input, ".glb");
+    return is_gltf(input) || assimp_knows(input);
 }
 
 static bool load_file(const char *path, model *out, failure *why)
@@ -19,7 +26,16 @@ static bool load_file(const char *path, model *out, failure *why)
     uint8_t *data = NULL;
     size_t size = 0;
     const char *problem = source_read(&b, path, SIZE_MAX, &data, &size);
-    bool loaded = problem ? fail(why, "%s", problem) : gltf_load(&b, path, (byte_span){data, size});
+    byte_span file = {data, size};
+    bool loaded = false;
+    if (problem) {
+        fail(why, "%s", problem);
+    } else if (is_gltf(path) || starts_with(file, "glTF")) {
+        loaded = gltf_load(&b, path, file);
+    } else {
+        loaded = assimp_load(&b, path, data, size);
+    }
+    model_tint(out);
     free(data);
     return loaded;
 }
@@ -36,8 +52,12 @@ bool model_load(const char *input, model *out, failure *why)
 
 model_omissions model_left_out(const model *m)
 {
-    static const char *const names[] = {"points", "lines", "skinning", "morph targets",
-                                        "some of the author's LODs"};
+    static const char *const names[] = {"points",
+                                        "lines",
+                                        "skinning",
+                                        "morph targets",
+                                        "some of the author's LODs",
+                                        "UV sets after the first"};
     model_omissions list = {0};
     for (uint32_t bit = 0; bit < COUNT_OF(names); bit++) {
         size_t end = strlen(list.text);

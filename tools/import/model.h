@@ -104,6 +104,7 @@ typedef enum model_omission {
     MODEL_SKINNING = 1 << 2,
     MODEL_MORPHS = 1 << 3,
     MODEL_SOME_LODS = 1 << 4,
+    MODEL_FURTHER_UVS = 1 << 5,
 } model_omission;
 
 typedef struct model {
@@ -140,7 +141,7 @@ bool model_is_file(const char *input);
 
 /* What was left out as a list in words, such as "points, skinning"; empty if nothing was. */
 typedef struct model_omissions {
-    char text[80];
+    char text[128];
 } model_omissions;
 model_omissions model_left_out(const model *m);
 

@@ -9,6 +9,9 @@
 static void list_file(builder *b, const char *path)
 {
     model *m = b->model;
+    if (m->file_count > 0 && strcmp(m->files[m->file_count - 1], path) == 0) {
+        return; /* assimp opens a file once to see that it exists, and again to read it. */
+    }
     m->files =
         builder_reserve(b, m->files, &b->capacity.files, m->file_count + 1, sizeof *m->files);
     char *copy = builder_allocate(b, strlen(path) + 1, 1);

@@ -9,7 +9,8 @@ static const float STAND_IN_TINTS[][3] = {
 
 static bool is_white(const model_material *material)
 {
-    return material->colour[0] == 1 && material->colour[1] == 1 && material->colour[2] == 1;
+    const float *rgb = material->tint ? material->tint : material->colour;
+    return rgb[0] == 1 && rgb[1] == 1 && rgb[2] == 1;
 }
 
 /* White counts as "no colour given" under a texture, and in a file that is mostly white: its

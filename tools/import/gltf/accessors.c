@@ -5,15 +5,6 @@
 #include <math.h>
 #include <string.h>
 
-enum component_type {
-    TYPE_INT8 = 5120,
-    TYPE_UINT8 = 5121,
-    TYPE_INT16 = 5122,
-    TYPE_UINT16 = 5123,
-    TYPE_UINT32 = 5125,
-    TYPE_FLOAT = 5126
-};
-
 enum {
     MAX_STRIDE = 252,
     /* An accessor without a buffer view is all zeros, so its count costs the file nothing. */
@@ -24,14 +15,14 @@ enum {
 static uint32_t size_of(uint64_t type)
 {
     switch (type) {
-    case TYPE_INT8:
-    case TYPE_UINT8:
+    case GLTF_INT8:
+    case GLTF_UINT8:
         return 1;
-    case TYPE_INT16:
-    case TYPE_UINT16:
+    case GLTF_INT16:
+    case GLTF_UINT16:
         return 2;
-    case TYPE_UINT32:
-    case TYPE_FLOAT:
+    case GLTF_UINT32:
+    case GLTF_FLOAT:
         return 4;
     default:
         return 0;
@@ -40,26 +31,12 @@ static uint32_t size_of(uint64_t type)
 
 static bool is_index_type(uint64_t type)
 {
-    return type == TYPE_UINT8 || type == TYPE_UINT16 || type == TYPE_UINT32;
+    return type == GLTF_UINT8 || type == GLTF_UINT16 || type == GLTF_UINT32;
 }
 
-static size_t element_size(const gltf_accessor *a)
+size_t gltf_element_size(const gltf_accessor *a)
 {
     return (size_t)a->components * size_of(a->component_type);
-}
-
-static byte_span view_bytes(gltf *g, gltf_item view)
-{
-    gltf_require(g, view, "buffer");
-    gltf_require(g, view, "byteLength");
-    uint64_t offset = gltf_unsigned(g, view, "byteOffset", 0);
-    uint64_t size = gltf_unsigned(g, view, "byteLength", 0);
-    byte_span buffer = gltf_buffer_bytes(g, gltf_follow(g, view, "buffer", "buffers"));
-    if (offset + size > buffer.size) {
-        gltf_fail(g, view, "ends at byte %" PRIu64 " of a buffer of %zu", offset + size,
-                  buffer.size);
-    }
-    return gltf_ok(g) ? (byte_span){buffer.data + offset, (size_t)size} : (byte_span){0};
 }
 
 /* The `size` bytes at the bufferView and byteOffset of `owner`. */
@@ -67,7 +44,7 @@ static const uint8_t *locate(gltf *g, gltf_item owner, uint64_t size)
 {
     gltf_require(g, owner, "bufferView");
     uint64_t offset = gltf_unsigned(g, owner, "byteOffset", 0);
-    byte_span view = view_bytes(g, gltf_follow(g, owner, "bufferView", "bufferViews"));
+    byte_span view = gltf_view_bytes(g, gltf_follow(g, owner, "bufferView", "bufferViews"));
     if (offset + size > view.size) {
         gltf_fail(g, owner, "ends at byte %" PRIu64 " of a buffer view of %zu", offset + size,
                   view.size);
@@ -86,7 +63,7 @@ static void open_dense(gltf *g, gltf_accessor *a)
         }
         return;
     }
-    uint64_t size = element_size(a);
+    uint64_t size = gltf_element_size(a);
     uint64_t stride = gltf_unsigned(g, view, "byteStride", 0);
     stride = stride ? stride : size;
     if (stride < size || stride > MAX_STRIDE) {
@@ -111,7 +88,7 @@ static void open_sparse(gltf *g, gltf_item sparse, gltf_accessor *a)
     a->sparse.count = (uint32_t)count;
     a->sparse.index_size = size_of(index_type);
     a->sparse.indices = locate(g, indices, count * a->sparse.index_size);
-    a->sparse.elements = locate(g, gltf_object(g, sparse, "values"), count * element_size(a));
+    a->sparse.elements = locate(g, gltf_object(g, sparse, "values"), count * gltf_element_size(a));
 }
 
 gltf_accessor gltf_open_accessor(gltf *g, gltf_item owner, const char *key, uint32_t components)
@@ -149,15 +126,15 @@ gltf_accessor gltf_open_accessor(gltf *g, gltf_item owner, const char *key, uint
 static float to_float(const gltf_accessor *a, uint32_t bits)
 {
     switch (a->component_type) {
-    case TYPE_INT8:
+    case GLTF_INT8:
         return a->normalised ? fmaxf((float)(int8_t)bits / INT8_MAX, -1) : (float)(int8_t)bits;
-    case TYPE_INT16:
+    case GLTF_INT16:
         return a->normalised ? fmaxf((float)(int16_t)bits / INT16_MAX, -1) : (float)(int16_t)bits;
-    case TYPE_UINT8:
+    case GLTF_UINT8:
         return a->normalised ? (float)bits / UINT8_MAX : (float)bits;
-    case TYPE_UINT16:
+    case GLTF_UINT16:
         return a->normalised ? (float)bits / UINT16_MAX : (float)bits;
-    case TYPE_UINT32:
+    case GLTF_UINT32:
         return (float)bits;
     default: {
         float value;
@@ -196,7 +173,7 @@ static void read_elements(gltf *g, const gltf_accessor *a, element_decoder *deco
             gltf_fail(g, a->item, "sparse index %u is past its %u elements", index, a->count);
             return;
         }
-        decode(a, a->sparse.elements + i * element_size(a), out + index * stride);
+        decode(a, a->sparse.elements + i * gltf_element_size(a), out + index * stride);
     }
 }
 

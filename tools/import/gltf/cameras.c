@@ -54,8 +54,8 @@ void gltf_read_cameras(gltf *g, const gltf_node *nodes)
     for (; m->camera_count < count && gltf_ok(g); m->camera_count++) {
         model_camera *camera = &m->cameras[m->camera_count];
         gltf_item node = first_placed_by[m->camera_count];
-        camera->fault = node.json ? camera_place(&nodes[node.index].world, camera)
-                                  : "is not placed in the scene";
+        camera->fault =
+            node.json ? camera_place(&nodes[node.index].world, camera) : CAMERA_UNPLACED;
         if (!camera->fault) {
             camera->fault = read_lens(gltf_element(g, "cameras", m->camera_count).json, camera);
         }

@@ -68,6 +68,11 @@ gltf_item gltf_object(gltf *g, gltf_item item, const char *key)
     return item;
 }
 
+gltf_item gltf_extension(gltf *g, gltf_item item, const char *name)
+{
+    return gltf_object(g, gltf_object(g, item, "extensions"), name);
+}
+
 const json_t *gltf_array(gltf *g, gltf_item item, const char *key)
 {
     return typed_field(g, item, key, JSON_ARRAY, "an array");

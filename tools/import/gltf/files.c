@@ -65,6 +65,8 @@ bool gltf_open(gltf *g, byte_span file)
         parse_json(g, json);
     }
     g->buffers = builder_allocate(&g->out, gltf_count(g, "buffers"), sizeof *g->buffers);
+    g->decoded_views =
+        builder_allocate(&g->out, gltf_count(g, "bufferViews"), sizeof *g->decoded_views);
     return gltf_ok(g);
 }
 
@@ -73,6 +75,11 @@ void gltf_close(gltf *g)
     for (uint32_t i = 0; g->buffers && i < gltf_count(g, "buffers"); i++) {
         free(g->buffers[i].owned);
     }
+    for (size_t i = 0; i < g->scratch.count; i++) {
+        free(g->scratch.blocks[i]);
+    }
+    free(g->scratch.blocks);
+    free(g->decoded_views);
     free(g->buffers);
     json_decref(g->root);
 }
@@ -181,10 +188,36 @@ static void load_buffer(gltf *g, gltf_item item, gltf_buffer *buffer)
 }
 
 /* Loaded on first use: a buffer that holds only images or animation may be missing. */
-byte_span gltf_buffer_bytes(gltf *g, gltf_item buffer)
+static byte_span buffer_bytes(gltf *g, gltf_item buffer)
 {
     if (gltf_ok(g) && !g->buffers[buffer.index].bytes.data) {
         load_buffer(g, buffer, &g->buffers[buffer.index]);
     }
     return gltf_ok(g) ? g->buffers[buffer.index].bytes : (byte_span){0};
+}
+
+byte_span gltf_buffer_range(gltf *g, gltf_item item)
+{
+    gltf_require(g, item, "buffer");
+    gltf_require(g, item, "byteLength");
+    uint64_t offset = gltf_unsigned(g, item, "byteOffset", 0);
+    uint64_t size = gltf_unsigned(g, item, "byteLength", 0);
+    byte_span buffer = buffer_bytes(g, gltf_follow(g, item, "buffer", "buffers"));
+    if (offset + size > buffer.size) {
+        gltf_fail(g, item, "ends at byte %" PRIu64 " of a buffer of %zu", offset + size,
+                  buffer.size);
+    }
+    return gltf_ok(g) ? (byte_span){buffer.data + offset, (size_t)size} : (byte_span){0};
+}
+
+void *gltf_scratch(gltf *g, uint64_t size)
+{
+    builder_claim(&g->out, size);
+    g->scratch.blocks = builder_reserve(&g->out, g->scratch.blocks, &g->scratch.capacity,
+                                        g->scratch.count + 1, sizeof(void *));
+    void *block = builder_allocate(&g->out, (size_t)size, 1);
+    if (block) {
+        g->scratch.blocks[g->scratch.count++] = block;
+    }
+    return block;
 }

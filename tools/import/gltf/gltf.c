@@ -2,7 +2,6 @@
 
 #include "import/gltf/reader.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,9 +17,9 @@ static void check_version(gltf *g)
 
 static bool can_honour(const char *extension)
 {
-    /* With MSFT_lod, the scene's own nodes are the finest level. */
-    static const char *const understood[] = {"KHR_mesh_quantization", "EXT_mesh_gpu_instancing",
-                                             "MSFT_lod"};
+    static const char *const understood[] = {
+        "KHR_mesh_quantization",   "EXT_mesh_gpu_instancing",    "EXT_meshopt_compression",
+        "KHR_meshopt_compression", "KHR_draco_mesh_compression", "MSFT_lod"};
     static const char *const not_geometry[] = {"_material",   "_texture",   "_light", "_packing_",
                                                "_techniques", "_animation", "_xmp"};
     for (uint32_t i = 0; i < COUNT_OF(understood); i++) {
@@ -49,22 +48,6 @@ static void check_extensions(gltf *g)
     }
 }
 
-static char *copy_name(gltf *g, gltf_item node)
-{
-    char numbered[sizeof "node 4294967295"];
-    const char *name = gltf_string(g, node, "name");
-    if (!*name) {
-        (void)snprintf(numbered, sizeof numbered, "node %u", node.index);
-        name = numbered;
-    }
-    char *copy = builder_allocate(&g->out, strlen(name) + 1, 1);
-    for (size_t i = 0; copy && name[i]; i++) {
-        /* Names are listed one to a line. */
-        copy[i] = (char)((unsigned char)name[i] < ' ' ? ' ' : name[i]);
-    }
-    return copy;
-}
-
 /* glTF has no word for it, so it is among the extras, which may hold anything. */
 static bool ignores_shadows(gltf_item node)
 {
@@ -73,14 +56,12 @@ static bool ignores_shadows(gltf_item node)
 
 static void read_nodes(gltf *g)
 {
-    model *m = g->out.model;
     uint32_t count = gltf_count(g, "nodes");
-    m->node_names = builder_allocate(&g->out, count, sizeof *m->node_names);
-    m->node_ignores_shadows = builder_allocate(&g->out, count, sizeof *m->node_ignores_shadows);
-    for (; m->node_count < count && gltf_ok(g); m->node_count++) {
-        gltf_item node = gltf_element(g, "nodes", m->node_count);
-        m->node_names[m->node_count] = copy_name(g, node);
-        m->node_ignores_shadows[m->node_count] = ignores_shadows(node);
+    builder_add_nodes(&g->out, count);
+    for (uint32_t n = 0; n < count && gltf_ok(g); n++) {
+        gltf_item node = gltf_element(g, "nodes", n);
+        builder_name_node(&g->out, n, gltf_string(g, node, "name"));
+        g->out.model->node_ignores_shadows[n] = ignores_shadows(node);
     }
 }
 
@@ -94,6 +75,7 @@ static void read_model(gltf *g)
     gltf_read_cameras(g, nodes);
     gltf_read_materials(g);
     gltf_read_meshes(g);
+    gltf_read_levels(g, nodes);
     gltf_read_instances(g, nodes);
     free(nodes);
 }

@@ -33,6 +33,11 @@ static void read_nodes(gltf *g, gltf_node *nodes, uint32_t count)
             }
             nodes[child.index].has_parent = true;
         }
+        const json_t *stand_ins = gltf_stand_ins(g, node);
+        for (size_t i = 0; i < json_array_size(stand_ins); i++) {
+            nodes[gltf_resolve(g, node, json_array_get(stand_ins, i), "nodes").index].is_stand_in =
+                true;
+        }
     }
 }
 
@@ -44,7 +49,7 @@ static void mark_scene_roots(gltf *g, gltf_node *nodes, uint32_t count)
         scene = gltf_element(g, "scenes", 0);
     }
     for (uint32_t n = 0; n < count; n++) {
-        nodes[n].in_scene = !scene.json;
+        nodes[n].in_scene = !scene.json && !nodes[n].has_parent && !nodes[n].is_stand_in;
     }
     const json_t *roots = gltf_array(g, scene, "nodes");
     for (size_t i = 0; i < json_array_size(roots); i++) {

@@ -43,8 +43,7 @@ static placement open_placement(gltf *g, const gltf_node *nodes, uint32_t node)
     if (mesh.json && nodes[node].in_scene && g->out.model->meshes[mesh.index].lods[0].part_count) {
         p.mesh = mesh.index;
         p.count = 1;
-        gltf_item instancing =
-            gltf_object(g, gltf_object(g, p.node, "extensions"), "EXT_mesh_gpu_instancing");
+        gltf_item instancing = gltf_extension(g, p.node, "EXT_mesh_gpu_instancing");
         open_instancing(g, gltf_object(g, instancing, "attributes"), &p);
     }
     return p;
@@ -91,9 +90,7 @@ void gltf_read_instances(gltf *g, const gltf_node *nodes)
     for (uint32_t node = 0; node < node_count && gltf_ok(g); node++) {
         total += open_placement(g, nodes, node).count;
     }
-    if (total == 0) {
-        gltf_fail(g, gltf_root(g), "the scene has no triangles");
-    }
+    builder_require_triangles(&g->out, total);
 
     model_instance *next = builder_add_instances(&g->out, total);
     g->unbacked_elements = unbacked_before; /* The same accessors are about to be opened again. */

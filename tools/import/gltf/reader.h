@@ -21,6 +21,11 @@ typedef struct gltf {
     byte_span binary_chunk;
     json_t *root;
     gltf_buffer *buffers;
+    byte_span *decoded_views; /* By buffer view; null until a compressed one is first used. */
+    struct {
+        void **blocks;
+        size_t count, capacity;
+    } scratch;
     uint64_t unbacked_elements; /* Claimed so far by accessors that have no bytes behind them. */
 } gltf;
 
@@ -49,6 +54,7 @@ gltf_item gltf_element(gltf *g, const char *collection, uint32_t index);
 bool gltf_has(gltf_item item, const char *key);
 void gltf_require(gltf *g, gltf_item item, const char *key);
 gltf_item gltf_object(gltf *g, gltf_item item, const char *key);
+gltf_item gltf_extension(gltf *g, gltf_item item, const char *name);
 const json_t *gltf_array(gltf *g, gltf_item item, const char *key);
 const char *gltf_string(gltf *g, gltf_item item, const char *key); /* "" when absent. */
 bool gltf_flag(gltf *g, gltf_item item, const char *key);
@@ -65,9 +71,26 @@ gltf_item gltf_follow(gltf *g, gltf_item item, const char *key, const char *coll
 
 bool gltf_open(gltf *g, byte_span file);
 void gltf_close(gltf *g);
-byte_span gltf_buffer_bytes(gltf *g, gltf_item buffer);
+/* The bytes that the buffer, byteOffset and byteLength of `item` name. */
+byte_span gltf_buffer_range(gltf *g, gltf_item item);
+/* Room for decompressed data until gltf_close, or NULL after a failure. */
+void *gltf_scratch(gltf *g, uint64_t size);
+
+/* meshopt.c */
+
+/* Decompressed, if need be. */
+byte_span gltf_view_bytes(gltf *g, gltf_item view);
 
 /* accessors.c */
+
+enum gltf_component_type {
+    GLTF_INT8 = 5120,
+    GLTF_UINT8 = 5121,
+    GLTF_INT16 = 5122,
+    GLTF_UINT16 = 5123,
+    GLTF_UINT32 = 5125,
+    GLTF_FLOAT = 5126
+};
 
 /* An accessor whose every byte is known to lie within its buffers. */
 typedef struct gltf_accessor {
@@ -88,15 +111,40 @@ typedef struct gltf_accessor {
 
 /* The accessor that `key` names, of SCALAR to VEC4 as `components` says; empty when absent. */
 gltf_accessor gltf_open_accessor(gltf *g, gltf_item owner, const char *key, uint32_t components);
+size_t gltf_element_size(const gltf_accessor *a);
 /* `stride` is the distance in bytes from one element of `out` to the next. */
 void gltf_read_floats(gltf *g, const gltf_accessor *accessor, float *out, size_t stride);
 void gltf_read_indices(gltf *g, const gltf_accessor *accessor, uint32_t *out);
+
+/* primitives.c */
+
+enum gltf_mode { GLTF_POINTS = 0, GLTF_TRIANGLES = 4, GLTF_STRIP = 5, GLTF_FAN = 6 };
+
+/* Continues model_attribute. */
+enum { GLTF_POSITION = MODEL_ATTRIBUTE_COUNT, GLTF_NORMAL, GLTF_STREAM_COUNT };
+
+typedef struct gltf_primitive {
+    gltf_item item;
+    uint64_t mode;
+    gltf_accessor streams[GLTF_STREAM_COUNT]; /* Of one count, or else absent. */
+    gltf_accessor indices;
+    uint32_t triangle_count;
+} gltf_primitive;
+
+/* False for points, lines and other primitives that have no triangles. */
+bool gltf_open_primitive(gltf *g, gltf_item item, gltf_primitive *p);
+
+/* levels.c */
+
+/* The indices of the nodes that are the coarser levels of `node`; null if it has none. */
+const json_t *gltf_stand_ins(gltf *g, gltf_item node);
 
 /* hierarchy.c */
 
 typedef struct gltf_node {
     affine world;
     bool has_parent;
+    bool is_stand_in;
     bool in_scene;
 } gltf_node;
 
@@ -107,6 +155,7 @@ gltf_node *gltf_read_hierarchy(gltf *g);
 
 void gltf_read_materials(gltf *g);
 void gltf_read_meshes(gltf *g);
+void gltf_read_levels(gltf *g, const gltf_node *nodes);
 void gltf_read_instances(gltf *g, const gltf_node *nodes);
 void gltf_read_cameras(gltf *g, const gltf_node *nodes);
 

@@ -39,6 +39,7 @@ bool scene_generate(const char *input, model *out, failure *why)
         s->generate(&b, count);
         return !b.failed;
     }
-    return fail(why,
-                "not a .gltf or .glb file, nor a built-in scene (city, forest, cloud, statues)");
+    return fail(
+        why,
+        "not a model file of a known type, nor a built-in scene (city, forest, cloud, statues)");
 }

@@ -14,16 +14,15 @@ void sketch_free(sketch *s)
     free(s->triangles);
 }
 
-static float linear_from_srgb(uint32_t byte)
+static float channel(uint32_t byte)
 {
-    float value = (float)(byte & 0xFF) / 255;
-    return value <= 0.04045F ? value / 12.92F : powf((value + 0.055F) / 1.055F, 2.4F);
+    return linear_from_srgb((float)(byte & 0xFF) / 255);
 }
 
 uint32_t sketch_add_colour(sketch *s, uint32_t srgb)
 {
-    model_material material = {.colour = {linear_from_srgb(srgb >> 16), linear_from_srgb(srgb >> 8),
-                                          linear_from_srgb(srgb), 1}};
+    model_material material = {
+        .colour = {channel(srgb >> 16), channel(srgb >> 8), channel(srgb), 1}};
     return builder_add_material(s->out, material);
 }
 

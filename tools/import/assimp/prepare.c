@@ -1,0 +1,59 @@
+#include "import/assimp/reader.h"
+
+#include <inttypes.h>
+
+enum { STL_HEADER_SIZE = 84, STL_TRIANGLE_SIZE = 50 };
+
+/* A vertex's fourth value is a weight for curves, but assimp divides by it. Six are a colour. */
+static void blank_weight(char *values)
+{
+    char *fourth = NULL;
+    int count = 0;
+    char *at = values + strspn(values, " \t");
+    for (size_t length; (length = strcspn(at, " \t\r\n#\\")) > 0; at += strspn(at, " \t")) {
+        fourth = ++count == 4 ? at : fourth;
+        at += length;
+    }
+    if (count == 4 && *at != '\\') {
+        memset(fourth, ' ', (size_t)(at - fourth));
+    }
+}
+
+static void prepare_obj(char *text)
+{
+    for (char *line = text; *line; line += strcspn(line, "\r\n")) {
+        line += strspn(line, " \t\r\n");
+        if (line[0] == 'v' && (line[1] == ' ' || line[1] == '\t')) {
+            blank_weight(line + 1);
+        }
+    }
+}
+
+/* assimp knows a binary STL by its size alone, and takes any other for text. */
+static byte_span prepare_stl(builder *b, byte_span file)
+{
+    if (file.size < STL_HEADER_SIZE || !memchr(file.data, 0, file.size)) {
+        return without_bom(file);
+    }
+    uint64_t triangles = little_endian(file.data + STL_HEADER_SIZE - 4, 4);
+    uint64_t size = STL_HEADER_SIZE + triangles * STL_TRIANGLE_SIZE;
+    if (size > file.size) {
+        BUILDER_FAIL(b, "it is truncated: %" PRIu64 " triangles do not fit in %zu bytes", triangles,
+                     file.size);
+    }
+    return (byte_span){file.data, (size_t)size};
+}
+
+byte_span assimp_prepare(builder *b, const char *path, uint8_t *file, size_t size)
+{
+    if (has_extension(path, ".stl")) {
+        return prepare_stl(b, (byte_span){file, size});
+    }
+    byte_span bytes = without_bom((byte_span){file, size});
+    if (has_extension(path, ".obj")) {
+        prepare_obj((char *)file + (size - bytes.size));
+    } else if (has_extension(path, ".ply")) {
+        ply_check(b, bytes);
+    }
+    return bytes;
+}
