@@ -1,26 +1,11 @@
 #include "draw/inputs.h"
 
 #include "gpu/shader.h"
+#include "gpu/spirv.h"
 
-#include <string.h>
-
-/* From the SPIR-V specification, sections 2.3 and 3. */
+/* From the SPIR-V specification, sections 2.17 and 3. */
 enum {
-    ID_BOUND_WORD = 3,
-    FIRST_INSTRUCTION_WORD = 5,
     LARGEST_ID_BOUND = 1 << 22,
-
-    OP_CAPABILITY = 17,
-    OP_TYPE_INT = 21,
-    OP_TYPE_FLOAT = 22,
-    OP_TYPE_VECTOR = 23,
-    OP_TYPE_MATRIX = 24,
-    OP_TYPE_ARRAY = 28,
-    OP_TYPE_POINTER = 32,
-    OP_CONSTANT = 43,
-    OP_SPEC_CONSTANT = 50,
-    OP_VARIABLE = 59,
-    OP_DECORATE = 71,
 
     CAPABILITY_SHADER = 1,
     CAPABILITY_DRAW_PARAMETERS = 4427,
@@ -89,14 +74,15 @@ static void note_decoration(reader *r, const uint32_t *word, size_t at)
 }
 
 /* Decorations precede types, and types their uses, so one reading is enough. */
-static wn_result note(reader *r, const uint32_t *word, size_t at)
+static wn_result note(reader *r, const wn_instruction *it)
 {
-    switch (word[0] & 0xFFFFU) {
+    const uint32_t *word = it->word;
+    switch (it->opcode) {
     case OP_CAPABILITY:
-        r->capability_at = word[1] == CAPABILITY_DRAW_PARAMETERS ? at : r->capability_at;
+        r->capability_at = word[1] == CAPABILITY_DRAW_PARAMETERS ? it->at : r->capability_at;
         break;
     case OP_DECORATE:
-        note_decoration(r, word, at);
+        note_decoration(r, word, it->at);
         break;
     case OP_TYPE_INT:
         *about(r, word[1]) =
@@ -134,16 +120,11 @@ static wn_result note(reader *r, const uint32_t *word, size_t at)
 
 static wn_result read_module(reader *r, wn_spirv spirv)
 {
-    r->id_bound = WN_MIN(spirv.words[ID_BOUND_WORD], LARGEST_ID_BOUND);
+    r->id_bound = WN_MIN(spirv.words[SPIRV_ID_BOUND_WORD], LARGEST_ID_BOUND);
     r->facts = wn_allocate(r->host, r->id_bound + 1, sizeof *r->facts);
     wn_result result = r->facts ? WN_OK : WN_ERROR_OUT_OF_MEMORY;
-    const size_t count = spirv.size / sizeof *spirv.words;
-    for (size_t at = FIRST_INSTRUCTION_WORD; at < count && result == WN_OK;) {
-        const uint32_t length = spirv.words[at] >> 16;
-        uint32_t word[4] = {0};
-        memcpy(word, &spirv.words[at], WN_MIN(length, WN_COUNT_OF(word)) * sizeof *word);
-        result = note(r, word, at);
-        at += length;
+    for (wn_instruction it = {0}; result == WN_OK && wn_spirv_next(spirv, &it);) {
+        result = note(r, &it);
     }
     wn_free(r->host, r->facts);
     return result;

@@ -1,25 +1,14 @@
 #include "gpu/shader.h"
 
-#include <string.h>
+#include "gpu/spirv.h"
 
-/* From the SPIR-V specification, sections 2.3 and 3. */
+/* From the SPIR-V specification, section 3. */
 enum {
-    MAGIC = 0x07230203,
-    HEADER_WORDS = 5,
-
-    OP_ENTRY_POINT = 15,
-    OP_TYPE_IMAGE = 25,
-    OP_TYPE_SAMPLER = 26,
-    OP_TYPE_SAMPLED_IMAGE = 27,
-    OP_TYPE_ARRAY = 28,
-    OP_TYPE_RUNTIME_ARRAY = 29,
-    OP_VARIABLE = 59,
-    OP_DECORATE = 71,
-
     MODEL_VERTEX = 0,
     MODEL_FRAGMENT = 4,
     MODEL_COMPUTE = 5,
-    IMAGE_FOR_STORAGE = 2,
+    DIM_BUFFER = 5,
+    CLASS_UNIFORM_CONSTANT = 0,
     CLASS_UNIFORM = 2,
     CLASS_STORAGE_BUFFER = 12,
     DECORATION_BINDING = 33,
@@ -32,33 +21,38 @@ typedef struct findings {
     bool has_main;
     bool has_other_descriptors;
     uint32_t texture_slots;
-    uint32_t texture_types[WN_MAX_TEXTURES], texture_type_count;
+    uint32_t texture_types[64], texture_type_count; /* More than GLSL has samplers. */
 } findings;
 
-static void note(findings *found, const uint32_t *instruction, uint32_t length, uint32_t model)
+static bool is_texture(const findings *found, uint32_t type)
 {
-    uint32_t word[8] = {0};
-    memcpy(word, instruction, WN_MIN(length, WN_COUNT_OF(word)) * sizeof *word);
-    switch (word[0] & 0xFFFFU) {
+    for (uint32_t i = 0; i < found->texture_type_count; i++) {
+        if (found->texture_types[i] == type) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void note(findings *found, const wn_instruction *instruction, uint32_t model)
+{
+    const uint32_t *word = instruction->word;
+    switch (instruction->opcode) {
     case OP_ENTRY_POINT:
         found->has_main |= word[1] == model && memcmp(&word[3], "main", sizeof "main") == 0;
         break;
     case OP_TYPE_IMAGE:
-        found->has_other_descriptors |= word[7] == IMAGE_FOR_STORAGE;
-        break;
-    case OP_TYPE_SAMPLER:
-        found->has_other_descriptors = true;
+        found->has_other_descriptors |= word[3] == DIM_BUFFER;
         break;
     case OP_TYPE_SAMPLED_IMAGE:
-        if (found->texture_type_count < WN_MAX_TEXTURES) {
+        if (found->texture_type_count < WN_COUNT_OF(found->texture_types)) {
             found->texture_types[found->texture_type_count++] = word[1];
         }
         break;
-    case OP_TYPE_ARRAY:
-    case OP_TYPE_RUNTIME_ARRAY:
-        for (uint32_t i = 0; i < found->texture_type_count; i++) {
-            found->has_other_descriptors |= word[2] == found->texture_types[i];
-        }
+    case OP_TYPE_POINTER:
+        /* The class of every descriptor but a buffer block. */
+        found->has_other_descriptors |=
+            word[2] == CLASS_UNIFORM_CONSTANT && !is_texture(found, word[3]);
         break;
     case OP_VARIABLE:
         found->has_other_descriptors |= word[3] == CLASS_UNIFORM || word[3] == CLASS_STORAGE_BUFFER;
@@ -80,21 +74,20 @@ wn_result wn_spirv_check(const wn_host *host, wn_spirv spirv, VkShaderStageFlagB
 {
     const size_t count = spirv.size / sizeof *spirv.words;
     WN_REQUIRE(host,
-               spirv.words && spirv.size % sizeof *spirv.words == 0 && count > HEADER_WORDS &&
-                   spirv.words[0] == MAGIC,
+               spirv.words && spirv.size % sizeof *spirv.words == 0 && count > SPIRV_HEADER_WORDS &&
+                   spirv.words[0] == SPIRV_MAGIC,
                "%s must be SPIR-V, with its size in bytes", name);
 
     const bool vertex = stage == VK_SHADER_STAGE_VERTEX_BIT;
     const bool fragment = stage == VK_SHADER_STAGE_FRAGMENT_BIT;
     const uint32_t model = vertex ? MODEL_VERTEX : fragment ? MODEL_FRAGMENT : MODEL_COMPUTE;
     findings found = {0};
-    for (size_t at = HEADER_WORDS; at < count;) {
-        const uint32_t length = spirv.words[at] >> 16;
-        WN_REQUIRE(host, length > 0 && length <= count - at,
-                   "%s must be SPIR-V, but breaks off at word %zu", name, at);
-        note(&found, &spirv.words[at], length, model);
-        at += length;
+    wn_instruction instruction = {0};
+    while (wn_spirv_next(spirv, &instruction)) {
+        note(&found, &instruction, model);
     }
+    WN_REQUIRE(host, instruction.at == count, "%s must be SPIR-V, but breaks off at word %zu", name,
+               instruction.at);
     WN_REQUIRE(host, found.has_main, "%s must have a %s entry point named main", name,
                vertex     ? "vertex"
                : fragment ? "fragment"

@@ -12,6 +12,12 @@ static const uint32_t sample_code[] =
 static const uint32_t storage_code[] =
 #include "storage.comp.inc"
     ;
+static const uint32_t texel_buffer_code[] =
+#include "texel_buffer.comp.inc"
+    ;
+static const uint32_t bare_texture_code[] =
+#include "bare_texture.comp.inc"
+    ;
 
 enum { COLOUR_SLOT = 0, DEPTH_SLOT = 7 };
 
@@ -253,6 +259,8 @@ static void bad_programs_are_refused(void **state)
                {{.shader = WN_SPIRV(cut_short)}, "breaks off at word 5"},
                {{.shader = WN_SPIRV(vertex_shader)}, "compute entry point"},
                {{.shader = WN_SPIRV(storage_code)}, "reached by address"},
+               {{.shader = WN_SPIRV(texel_buffer_code)}, "combined image samplers"},
+               {{.shader = WN_SPIRV(bare_texture_code)}, "combined image samplers"},
                {{WN_SPIRV(echo_code), NULL, 1}, "constants"}};
     wn_program *out = NULL;
     for (uint32_t i = 0; i < LENGTH(bad); i++) {
