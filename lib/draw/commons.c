@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { ZERO_BYTES = 256, FEWEST_QUADS = 1024 };
+enum { FEWEST_QUADS = 1024 };
 
 typedef struct wn_interned {
     struct wn_interned *next;
@@ -30,24 +30,17 @@ static void destroy(wn_context *context, wn_retiree *self)
         commons->idle_passes = first->next_idle;
         wn_free(&context->host, first);
     }
-    wn_buffer_free(commons->zeros);
     wn_buffer_free(commons->quad_pattern);
     wn_free(&context->host, commons);
 }
 
-static wn_result create(wn_context *context)
+static wn_result create(wn_context *context, wn_span zeros)
 {
     wn_commons *commons = wn_allocate(&context->host, 1, sizeof *commons);
     if (!commons) {
         return WN_ERROR_OUT_OF_MEMORY;
     }
-    const wn_result result = wn_buffer_allocate(context, ZERO_BYTES, WN_BUFFER_VERTEX,
-                                                WN_MEMORY_PARAMETERS, &commons->zeros);
-    if (result != WN_OK) {
-        destroy(context, &commons->retiree);
-        return result;
-    }
-    memset(commons->zeros->allocation.mapped, 0, ZERO_BYTES);
+    commons->zeros = zeros;
     commons->retiree.destroy = destroy;
     context->drawing = &commons->retiree;
     return WN_OK;
@@ -55,8 +48,10 @@ static wn_result create(wn_context *context)
 
 wn_result wn_commons_get(wn_context *context, wn_commons **out)
 {
+    wn_span zeros;
+    WN_TRY(wn_zeros(context, &zeros));
     wn_lock_acquire(&context->lock);
-    const wn_result result = context->drawing ? WN_OK : create(context);
+    const wn_result result = context->drawing ? WN_OK : create(context, zeros);
     *out = commons_of(context);
     wn_lock_release(&context->lock);
     return result;

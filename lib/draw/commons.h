@@ -8,7 +8,7 @@
 
 typedef struct wn_commons {
     wn_retiree retiree;
-    wn_buffer *zeros; /* For vertex inputs, and for addresses that would otherwise be null. */
+    wn_span zeros; /* For vertex inputs, and for addresses that would otherwise be null. */
 
     /* Under the context's lock. */
     wn_buffer *quad_pattern;

@@ -9,7 +9,7 @@
 void wn_pass_open(wn_pass *pass, wn_context *context, const wn_commons *commons)
 {
     *pass = (wn_pass){.context = context,
-                      .zeros = commons->zeros->span,
+                      .zeros = commons->zeros,
                       .frame = context->frame,
                       .open = true,
                       .vertices = wn_no_vertices};

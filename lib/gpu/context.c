@@ -73,6 +73,7 @@ void wn_context_destroy(wn_context *context)
     if (context->drawing) {
         context->drawing->destroy(context, context->drawing);
     }
+    wn_buffer_free(context->zeros);
     wn_transient_trim(context, true);
     wn_kernels_destroy(context);
     wn_bindings_destroy(context);

@@ -167,6 +167,7 @@ struct wn_context {
     wn_retiree *retired, *last_retired;
     wn_transient_pool uploads, parameters;
     struct wn_kernels *kernels;
+    wn_buffer *zeros;    /* See wn_zeros. */
     wn_retiree *drawing; /* What lib/draw keeps, to be destroyed with the context. */
 };
 

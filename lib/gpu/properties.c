@@ -154,6 +154,23 @@ static void merge_values(uint32_t *to, const wn_properties *base, const wn_prope
     }
 }
 
+static wn_result create_zeros(wn_context *context)
+{
+    WN_TRY(wn_buffer_allocate(context, WN_MAX_PROPERTY_BYTES, WN_BUFFER_VERTEX,
+                              WN_MEMORY_PARAMETERS, &context->zeros));
+    memset(context->zeros->allocation.mapped, 0, WN_MAX_PROPERTY_BYTES);
+    return WN_OK;
+}
+
+wn_result wn_zeros(wn_context *context, wn_span *out)
+{
+    wn_lock_acquire(&context->lock);
+    const wn_result result = context->zeros ? WN_OK : create_zeros(context);
+    *out = wn_buffer_span(context->zeros);
+    wn_lock_release(&context->lock);
+    return result;
+}
+
 wn_result wn_properties_snapshot(wn_context *context, wn_arena *arena, const wn_properties *base,
                                  const wn_properties *overrides, uint32_t texture_slots,
                                  wn_snapshot *out)
@@ -169,7 +186,13 @@ wn_result wn_properties_snapshot(wn_context *context, wn_arena *arena, const wn_
     if (texture_slots) {
         WN_TRY(merge_textures(context, base, overrides, texture_slots, &textures));
     }
-    const size_t word_count = WN_MAX(WN_MAX(base->word_count, overrides->word_count), 1);
+    const size_t word_count = WN_MAX(base->word_count, overrides->word_count);
+    if (word_count == 0) {
+        wn_span zeros;
+        WN_TRY(wn_zeros(context, &zeros));
+        *out = (wn_snapshot){zeros.address, textures};
+        return WN_OK;
+    }
     void *values;
     WN_TRY(wn_arena_allocate(context, arena, word_count * sizeof(uint32_t), &values, &out->values));
     merge_values(values, base, overrides);

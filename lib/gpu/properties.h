@@ -6,9 +6,12 @@
 
 /* What one draw or dispatch reads, fixed for the current frame. */
 typedef struct wn_snapshot {
-    VkDeviceAddress values;   /* To push. Readable even if the blocks have no values. */
+    VkDeviceAddress values;   /* To push. wn_zeros if the blocks have no values. */
     VkDescriptorSet textures; /* For wn_cmd_bind_textures. Null for a shader without any. */
 } wn_snapshot;
+
+/* As many as the largest block has, for shaders and vertex inputs. They last with the context. */
+wn_result wn_zeros(wn_context *context, wn_span *out);
 
 /* Copies `base` with what is set in `overrides` on top; either may be NULL. Refuses a block of
  * another context, and a slot in `texture_slots` (see wn_spirv_check) that neither block sets. */

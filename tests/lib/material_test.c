@@ -7,6 +7,9 @@
 static const uint32_t texel_code[] =
 #include "texel.frag.inc"
     ;
+static const uint32_t largest_block_code[] =
+#include "largest_block.vert.inc"
+    ;
 
 static void cover(const easel *e, const wn_material *material, uint32_t ink, float depth)
 {
@@ -266,6 +269,14 @@ static void bad_materials_are_not_created(void **state)
     assert_null(material);
 }
 
+static void with_no_block_every_property_is_zero(void **state)
+{
+    easel *e = easel_create(*state);
+    e->dots = easel_material(e, 0, (wn_material_desc){.vertex = WN_SPIRV(largest_block_code)});
+    assert_ok(wn_draw(easel_begin(e, IN_PLACE), 1, 1, 0, 0));
+    assert_int_equal(easel_end(e)[EASEL_SIZE / 2][EASEL_SIZE / 2], 1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -278,6 +289,7 @@ int main(void)
         fixture_test(a_pipeline_is_built_once_for_each_variant),
         fixture_test(threads_share_a_material_and_a_queue),
         fixture_test(bad_materials_are_not_created),
+        fixture_test(with_no_block_every_property_is_zero),
     };
     return run_fixture_tests(tests);
 }

@@ -118,6 +118,25 @@ static void overrides_replace_only_what_they_set(void **state)
     assert_words(merged(f, longer, shorter), 0, 1, 2, 3, 4, 5, 6, 7);
 }
 
+static void without_values_the_largest_block_reads_as_zeros(void **state)
+{
+    fixture *f = *state;
+    const wn_program *program = echo_program(f);
+    wn_properties *block = own_block(f, sizeof(Echo));
+    const wn_properties *valueless[] = {NULL, own_block(f, 0)};
+    for (uint32_t i = 0; i < 4; i++) {
+        const wn_buffer *heard = listen_to(f, block);
+        wn_snapshot snapshot;
+        assert_ok(wn_properties_snapshot(f->context, &(wn_arena){0}, valueless[i / 2], NULL, 0,
+                                         &snapshot));
+        const VkDeviceAddress read =
+            snapshot.values + (i % 2 ? WN_MAX_PROPERTY_BYTES - sizeof(uint32_t[ECHO_WORDS]) : 0);
+        assert_ok(wn_properties_set(block, offsetof(Echo, elsewhere), &read, sizeof read));
+        assert_ok(wn_cmd_dispatch(fixture_cmd(f), program, block, 1, 1, 1));
+        assert_words(words_in(f, heard), 0, 0, 0, 0, 0, 0, 0, 0, 1);
+    }
+}
+
 static void destroy_target(void *target)
 {
     wn_target_destroy(target);
@@ -315,6 +334,7 @@ int main(void)
         fixture_test(a_program_gets_its_grid_and_constants_and_may_be_destroyed_in_flight),
         fixture_test(an_indirect_dispatch_reads_what_the_one_before_wrote),
         fixture_test(overrides_replace_only_what_they_set),
+        fixture_test(without_values_the_largest_block_reads_as_zeros),
         fixture_test(each_dispatch_samples_its_own_textures),
         fixture_test(the_same_textures_share_a_set_however_they_are_merged),
         fixture_test(an_unset_texture_is_refused_by_its_slot),
