@@ -87,7 +87,7 @@ int main(int argc, char **argv)
     MUST(wn_cmd_upload(cmd, arguments, 0, &one_square_each, sizeof one_square_each));
     MUST(wn_cmd_update_scene(cmd, scene));
     MUST(wn_cmd_cull(cmd, &view, 1, WN_PHASE_ALL));
-    MUST(wn_cmd_gather_survivors(cmd, view, 0, &survivors));
+    MUST(wn_cmd_gather_survivors(cmd, view, 0, WN_PHASE_ALL, &survivors));
     MUST(wn_cmd_copy_count(cmd, survivors, arguments,
                            offsetof(VkDrawIndirectCommand, instanceCount)));
     MUST(wn_properties_set_buffer(values, offsetof(Values, survivors), survivors));

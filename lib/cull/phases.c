@@ -48,11 +48,17 @@ wn_progress *wn_current_progress(wn_view *view)
     return &view->progress;
 }
 
+static wn_result check_is_phase(const wn_host *host, wn_phase phase)
+{
+    WN_REQUIRE(host, (uint32_t)phase <= WN_PHASE_AGAINST_DEPTH, "phase must be a wn_phase");
+    return WN_OK;
+}
+
 wn_result wn_check_phase(const wn_view *view, uint32_t position, wn_phase phase)
 {
     const wn_host *host = &view->context->host;
     const bool current = progress_is_current(view);
-    WN_REQUIRE(host, (uint32_t)phase <= WN_PHASE_AGAINST_DEPTH, "phase must be a wn_phase");
+    WN_TRY(check_is_phase(host, phase));
     WN_CHECK(
         host, phase != WN_PHASE_AGAINST_DEPTH || view->desc.occlusion, WN_ERROR_INVALID_OPERATION,
         "views[%u] must have been created with occlusion for WN_PHASE_AGAINST_DEPTH", position);
@@ -65,6 +71,19 @@ wn_result wn_check_phase(const wn_view *view, uint32_t position, wn_phase phase)
              "views[%u] must have had wn_cmd_build_pyramids in this frame, after any early phase "
              "and with the same camera and scene",
              position);
+    return WN_OK;
+}
+
+wn_result wn_check_outputs(const wn_view *view, wn_phase phase)
+{
+    const wn_host *host = &view->context->host;
+    WN_CHECK(host, view->list, WN_ERROR_INVALID_OPERATION,
+             "view must be culled with wn_cmd_cull before it is drawn or gathered");
+    WN_TRY(check_is_phase(host, phase));
+    WN_CHECK(host, phase == WN_PHASE_EARLY || !(view->desc.occlusion && view->progress.early),
+             WN_ERROR_INVALID_OPERATION,
+             "view must be culled with WN_PHASE_LATE before more than its early phase is drawn or "
+             "gathered");
     return WN_OK;
 }
 

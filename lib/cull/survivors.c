@@ -36,8 +36,9 @@ void wn_gathered_destroy(wn_context *context, wn_gathered *gathered)
 static wn_result grow(wn_context *context, wn_gathered *gathered, uint32_t capacity)
 {
     const VkDeviceSize word = sizeof(uint32_t);
-    const wn_buffer_desc entries = {
-        .size = capacity * word, .usage = WN_BUFFER_APPEND | WN_BUFFER_VERTEX, .stride = word};
+    const wn_buffer_desc entries = {.size = capacity * word,
+                                    .usage = WN_BUFFER_APPEND | WN_BUFFER_VERTEX,
+                                    .stride = sizeof(uint32_t)};
     const wn_buffer_desc scratch = {.size = sizeof(WnSurvivorTally) +
                                             wn_divide_up(capacity, 32) * word};
     wn_gathered grown = *gathered;
@@ -72,7 +73,8 @@ static wn_result find_room(wn_view *view, uint32_t batch, wn_gathered **out)
     return fits ? WN_OK : grow(view->context, gathered, capacity);
 }
 
-static void record(VkCommandBuffer cmd, const wn_view *view, const wn_gathered *gathered)
+static void record(VkCommandBuffer cmd, const wn_view *view, wn_phase phase,
+                   const wn_gathered *gathered)
 {
     const wn_context *context = view->context;
     const wn_span scratch = gathered->scratch->span;
@@ -93,7 +95,7 @@ static void record(VkCommandBuffer cmd, const wn_view *view, const wn_gathered *
     const uint32_t words = wn_divide_up(wn_buffer_capacity(gathered->entries), 32);
     const uint32_t workgroups = wn_workgroups_for(context, words);
     uint32_t range_count;
-    const wn_range *ranges = wn_view_ranges(view, gathered->batch, WN_PHASE_ALL, &range_count);
+    const wn_range *ranges = wn_view_ranges(view, gathered->batch, phase, &range_count);
     for (uint32_t i = 0; i < range_count; i++) {
         push.commands = ranges[i].commands.address;
         push.command_count = ranges[i].count.address;
@@ -110,7 +112,7 @@ static void record(VkCommandBuffer cmd, const wn_view *view, const wn_gathered *
 }
 
 wn_result wn_cmd_gather_survivors(VkCommandBuffer cmd, wn_view *view, uint32_t batch,
-                                  wn_buffer **out)
+                                  wn_phase phase, wn_buffer **out)
 {
     if (!view) {
         return WN_ERROR_INVALID_ARGUMENT;
@@ -119,11 +121,10 @@ wn_result wn_cmd_gather_survivors(VkCommandBuffer cmd, wn_view *view, uint32_t b
     WN_REQUIRE(host, cmd && out, "cmd and out must not be null");
     WN_CHECK(host, batch < WN_MAX_BATCHES, WN_ERROR_LIMIT,
              "batch (%u) must be below WN_MAX_BATCHES", batch);
-    WN_CHECK(host, view->list, WN_ERROR_INVALID_OPERATION,
-             "view must be culled with wn_cmd_cull before its survivors are gathered");
+    WN_TRY(wn_check_outputs(view, phase));
     wn_gathered *gathered;
     WN_TRY(find_room(view, batch, &gathered));
-    record(cmd, view, gathered);
+    record(cmd, view, phase, gathered);
     gathered->entries->counter->has_value = true;
     *out = gathered->entries;
     return WN_OK;

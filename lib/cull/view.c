@@ -193,12 +193,7 @@ wn_result wn_cmd_draw_view(wn_pass *pass, const wn_view *view, uint32_t batch, w
     const wn_host *host = &pass->context->host;
     WN_REQUIRE(host, view && view->context == pass->context,
                "view must not be null, and must belong to this context");
-    WN_CHECK(host, view->list, WN_ERROR_INVALID_OPERATION,
-             "view must be culled with wn_cmd_cull before it is drawn");
-    WN_REQUIRE(host, (uint32_t)phase <= WN_PHASE_AGAINST_DEPTH, "phase must be a wn_phase");
-    WN_CHECK(host, phase == WN_PHASE_EARLY || !(view->desc.occlusion && view->progress.early),
-             WN_ERROR_INVALID_OPERATION,
-             "view must be culled with WN_PHASE_LATE before more than its early phase is drawn");
+    WN_TRY(wn_check_outputs(view, phase));
     uint32_t count;
     const wn_range *ranges = wn_view_ranges(view, batch, phase, &count);
     for (uint32_t i = 0; i < count; i++) {

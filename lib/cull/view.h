@@ -139,6 +139,9 @@ void wn_project_to_pyramid(const wn_camera *camera, const VkViewport *viewport, 
 wn_result wn_check_views(VkCommandBuffer cmd, wn_view *const *views, uint32_t view_count);
 wn_result wn_check_phase(const wn_view *view, uint32_t position, wn_phase phase);
 
+/* That the view's last cull has left all that `phase` draws. */
+wn_result wn_check_outputs(const wn_view *view, wn_phase phase);
+
 /* Forgets what was done in an earlier frame or state of the scene. */
 wn_progress *wn_current_progress(wn_view *view);
 

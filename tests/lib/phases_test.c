@@ -182,7 +182,8 @@ static void survivors_are_gathered_from_both_phases(void **state)
     assert_in_range(culled.stats.instances_late, 100, culled.list_length - 10);
     for (uint32_t batch = 0; batch < SCATTER_BATCHES; batch++) {
         wn_buffer *survivors = NULL;
-        assert_ok(wn_cmd_gather_survivors(fixture_cmd(f), s.viewer->view, batch, &survivors));
+        assert_ok(wn_cmd_gather_survivors(fixture_cmd(f), s.viewer->view, batch, WN_PHASE_ALL,
+                                          &survivors));
         assert_true(assert_survivors(f, survivors, &culled, batch) > 0);
     }
 }

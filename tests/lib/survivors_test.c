@@ -1,12 +1,14 @@
 /* A batch's gathered survivors, against what its commands select from the list. */
 #include "support/dispatch.h"
+#include "support/easel.h"
 #include "support/scatter.h"
 #include "support/viewer.h"
 
 static wn_buffer *gather(const viewer *v, uint32_t batch)
 {
     wn_buffer *survivors = NULL;
-    assert_ok(wn_cmd_gather_survivors(fixture_cmd(v->world->fixture), v->view, batch, &survivors));
+    assert_ok(wn_cmd_gather_survivors(fixture_cmd(v->world->fixture), v->view, batch, WN_PHASE_ALL,
+                                      &survivors));
     return survivors;
 }
 
@@ -70,21 +72,61 @@ static void an_instance_with_several_parts_in_a_batch_comes_once(void **state)
     assert_int_equal(wn_list_entry_decode(*words_in(f, survivors)).index, wn_instance_index(seen));
 }
 
+static void each_phase_has_its_own_survivors(void **state)
+{
+    fixture *f = *state;
+    const easel *e = easel_create(f);
+    world *w = world_create(f);
+    const wn_part parts[] = {{.count = 3}, {.count = 3, .no_depth_write = true}};
+    uint32_t indices[LENGTH(parts)];
+    for (uint32_t i = 0; i < LENGTH(parts); i++) {
+        const wn_lod lod = {.parts = &parts[i], .part_count = 1};
+        indices[i] =
+            wn_instance_index(world_place(w, world_add_ball_with(w, 1, &lod, 1), at(0, 0, -3)));
+    }
+    viewer *v = viewer_create(w, &(wn_view_desc){.occlusion = true});
+    wn_camera camera = default_camera();
+    camera.depth_test = VK_COMPARE_OP_LESS;
+    camera.width = camera.height = EASEL_SIZE;
+    viewer_aim(v, camera);
+
+    for (wn_phase phase = WN_PHASE_ALL; phase <= WN_PHASE_LATE; phase++) {
+        world_update(w);
+        VkCommandBuffer cmd = fixture_cmd(f);
+        wn_buffer *survivors = NULL;
+        assert_ok(wn_cmd_cull(cmd, &v->view, 1, WN_PHASE_EARLY));
+        if (phase != WN_PHASE_EARLY) {
+            assert_refused(f, wn_cmd_gather_survivors(cmd, v->view, 0, phase, &survivors),
+                           WN_ERROR_INVALID_OPERATION, "WN_PHASE_LATE");
+            const wn_depth depth = {.view = wn_target_get_handles(e->target)->depth.view,
+                                    .format = VK_FORMAT_D32_SFLOAT};
+            assert_ok(wn_cmd_begin_target(cmd, e->target, &e->clear));
+            assert_ok(wn_cmd_end_target(cmd, e->target));
+            assert_ok(wn_cmd_build_pyramids(cmd, &v->view, 1, &depth));
+            assert_ok(wn_cmd_cull(cmd, &v->view, 1, WN_PHASE_LATE));
+        }
+        assert_ok(wn_cmd_gather_survivors(cmd, v->view, 0, phase, &survivors));
+        assert_int_equal(count_in(f, survivors), phase == WN_PHASE_ALL ? 2 : 1);
+        assert_int_equal(wn_list_entry_decode(*words_in(f, survivors)).index,
+                         indices[phase == WN_PHASE_LATE]);
+    }
+}
+
 static void bad_gathers_are_refused_and_an_empty_scene_has_no_survivors(void **state)
 {
     fixture *f = *state;
     viewer *v = viewer_create(world_create(f), NULL);
     VkCommandBuffer cmd = fixture_cmd(f);
     wn_buffer *out = NULL;
-    assert_refused(f, wn_cmd_gather_survivors(cmd, v->view, 0, &out), WN_ERROR_INVALID_OPERATION,
-                   "must be culled");
+    assert_refused(f, wn_cmd_gather_survivors(cmd, v->view, 0, WN_PHASE_ALL, &out),
+                   WN_ERROR_INVALID_OPERATION, "must be culled");
     viewer_record(v);
-    assert_invalid(f, wn_cmd_gather_survivors(cmd, v->view, 0, NULL), "out");
-    assert_refused(f, wn_cmd_gather_survivors(cmd, v->view, WN_NO_BATCH, &out), WN_ERROR_LIMIT,
-                   "WN_MAX_BATCHES");
+    assert_invalid(f, wn_cmd_gather_survivors(cmd, v->view, 0, WN_PHASE_ALL, NULL), "out");
+    assert_refused(f, wn_cmd_gather_survivors(cmd, v->view, WN_NO_BATCH, WN_PHASE_ALL, &out),
+                   WN_ERROR_LIMIT, "WN_MAX_BATCHES");
     for (unsigned nth = 1; nth <= 4; nth++) {
         f->memory.gpu.refused_request = f->memory.gpu.requests + nth;
-        assert_refused(f, wn_cmd_gather_survivors(cmd, v->view, 0, &out),
+        assert_refused(f, wn_cmd_gather_survivors(cmd, v->view, 0, WN_PHASE_ALL, &out),
                        WN_ERROR_OUT_OF_GPU_MEMORY, "GPU memory");
     }
     assert_null(out);
@@ -97,6 +139,7 @@ int main(void)
         fixture_test(survivors_follow_the_camera_and_a_growing_scene),
         fixture_test(survivors_keep_to_a_views_capacity_without_a_device_count),
         fixture_test(an_instance_with_several_parts_in_a_batch_comes_once),
+        fixture_test(each_phase_has_its_own_survivors),
         fixture_test(bad_gathers_are_refused_and_an_empty_scene_has_no_survivors),
     };
     return run_fixture_tests(tests);

@@ -5,13 +5,14 @@
 
 #include <winnow/view.h>
 
-/* Gathers the list entries that the view's last cull left for `batch`: a uint32_t for each instance
- * with any part in it, in the order of the list. Shaders read one with wn_decode_entry of
- * <winnow/instance.glsl>. The buffer's counter is their number, for wn_cmd_copy_count.
+/* Gathers the list entries that wn_cmd_draw_view would draw for `batch` and `phase`: a uint32_t for
+ * each instance with any part there, in the order of the list. Shaders read one with
+ * wn_decode_entry of <winnow/instance.glsl>. The buffer's counter is their number, for
+ * wn_cmd_copy_count.
  *
  * The view owns the buffer, which is as large as its list. It lasts, unchanged by culls, until this
- * batch is next gathered, and that may give another buffer. */
+ * batch is next gathered in any phase, and that may give another buffer. */
 WN_API wn_result wn_cmd_gather_survivors(VkCommandBuffer cmd, wn_view *view, uint32_t batch,
-                                         wn_buffer **out);
+                                         wn_phase phase, wn_buffer **out);
 
 #endif
