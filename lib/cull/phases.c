@@ -116,6 +116,7 @@ static void recall_camera(const wn_history *history, WnCull *job)
 void wn_enter_phase(wn_view *view, wn_phase phase, WnCull *job)
 {
     wn_progress *progress = wn_current_progress(view);
+    view->outputs_version += phase != WN_PHASE_LATE;
     progress->early = phase == WN_PHASE_EARLY;
     progress->pyramids &= phase != WN_PHASE_EARLY;
     if (phase == WN_PHASE_ALL) {

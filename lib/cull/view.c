@@ -1,8 +1,6 @@
 /* A view's life, its camera and its outputs. */
 #include "cull/view.h"
 
-#include "draw/pass.h"
-
 #include <string.h>
 
 _Static_assert(offsetof(wn_view, viewpoint) == 0, "wn_viewpoint_of finds it there");
@@ -44,7 +42,7 @@ static wn_result create(wn_context *context, wn_scene *scene, const wn_view_desc
     const wn_result result =
         wn_buffer_allocate(context, sizeof(WnView), 0, WN_MEMORY_DEVICE, &view->header);
     if (result != WN_OK) {
-        wn_view_destroy(view);
+        wn_free(&context->host, view);
         return result;
     }
     view->viewpoint = (wn_viewpoint){
@@ -63,6 +61,11 @@ wn_result wn_view_create_camera(wn_context *context, const wn_view_desc *desc, w
     return context ? create(context, NULL, desc, out) : WN_ERROR_INVALID_ARGUMENT;
 }
 
+static void free_retired(wn_context *context, wn_retiree *self)
+{
+    wn_free(&context->host, (char *)self - offsetof(wn_view, retiree));
+}
+
 void wn_view_destroy(wn_view *view)
 {
     if (view) {
@@ -76,7 +79,7 @@ void wn_view_destroy(wn_view *view)
         wn_draw_table_destroy(view->context, &view->table);
         wn_report_destroy(view->context, view->reports);
         wn_gathered_destroy(view->context, view->gathered);
-        wn_free(&view->context->host, view);
+        wn_retire(view->context, &view->retiree, free_retired);
     }
 }
 
@@ -166,41 +169,4 @@ wn_list_entry wn_list_entry_decode(uint32_t entry)
                            .lod = entry >> WN_ENTRY_LOD_SHIFT & WN_ENTRY_LOD_MASK,
                            .mirrored = (entry & WN_ENTRY_MIRRORED) != 0,
                            .receives_shadows = (entry & WN_ENTRY_RECEIVES_SHADOWS) != 0};
-}
-
-static wn_result draw_range(wn_pass *pass, const wn_view *view, const wn_range *range)
-{
-    wn_call call;
-    WN_TRY(wn_pass_call(pass, &call));
-    call.view = wn_view_address(view);
-    call.facing = range->facing;
-    call.indices = (wn_indices){
-        .buffer = range->indices.buffer,
-        .format = range->indices.type == VK_INDEX_TYPE_UINT16 ? WN_INDEX_UINT16 : WN_INDEX_UINT32,
-        .count = UINT32_MAX};
-    call.source = WN_SOURCE_OWN_RECORDS;
-    call.records = (wn_indirect){.indexed = range->indices.buffer != VK_NULL_HANDLE,
-                                 .commands = range->commands,
-                                 .stride = range->stride,
-                                 .max_count = range->max_count,
-                                 .count = range->count};
-    return wn_submit(pass, &call, &pass->vertices);
-}
-
-wn_result wn_cmd_draw_view(wn_pass *pass, const wn_view *view, uint32_t batch, wn_phase phase)
-{
-    WN_TRY(wn_pass_status(pass));
-    const wn_host *host = &pass->context->host;
-    WN_REQUIRE(host, view && view->context == pass->context,
-               "view must not be null, and must belong to this context");
-    WN_TRY(wn_check_outputs(view, phase));
-    uint32_t count;
-    const wn_range *ranges = wn_view_ranges(view, batch, phase, &count);
-    for (uint32_t i = 0; i < count; i++) {
-        WN_TRY(wn_pass_rehearse(pass, ranges[i].facing));
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        WN_TRY(draw_range(pass, view, &ranges[i]));
-    }
-    return WN_OK;
 }

@@ -112,6 +112,9 @@ struct wn_view {
     wn_pyramid pyramids[WN_EYES];
     wn_progress progress;
 
+    uint64_t outputs_version; /* Counts the culls that replaced them. */
+    wn_retiree retiree;       /* A queue may read the version until the frame ends. */
+
     struct wn_gathered *gathered; /* See survivors.c. */
 };
 

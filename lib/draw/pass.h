@@ -94,11 +94,14 @@ wn_result wn_pass_update_vertices(wn_pass *pass);
 /* Records a call that the device can draw as it is, if the pass's camera sees it. */
 wn_result wn_record(wn_pass *pass, const wn_call *call, const wn_vertices *vertices);
 
-/* Does what could fail in drawing with the pass's state and this facing, and draws nothing. */
-wn_result wn_pass_rehearse(wn_pass *pass, wn_facing facing);
+/* Does what could fail in drawing the call with the pass's vertices, and draws nothing. */
+wn_result wn_pass_rehearse(wn_pass *pass, const wn_call *call);
 
 /* ---- queue.c ---- */
 
 wn_result wn_queue_add(wn_queue *queue, const wn_call *call, const wn_vertices *vertices);
+
+/* Makes the queue stale once this version of a view's outputs changes. It must last the frame. */
+wn_result wn_queue_watch(wn_queue *queue, const uint64_t *version);
 
 #endif

@@ -9,6 +9,11 @@ typedef struct entry {
     uint32_t vertices; /* An index into the queue's, which may move. */
 } entry;
 
+typedef struct watch {
+    const uint64_t *version;
+    uint64_t queued;
+} watch;
+
 struct wn_queue {
     wn_pass pass;
     wn_commons *commons;
@@ -18,6 +23,8 @@ struct wn_queue {
     size_t count, capacity;
     wn_vertices *vertices;
     size_t vertices_count, vertices_capacity;
+    watch *watches;
+    size_t watch_count, watch_capacity;
     wn_preparation preparation;
 };
 
@@ -46,6 +53,7 @@ void wn_queue_destroy(wn_queue *queue)
         wn_preparation_destroy(context, &queue->preparation);
         wn_free(&context->host, queue->entries);
         wn_free(&context->host, queue->vertices);
+        wn_free(&context->host, queue->watches);
         wn_free(&context->host, queue);
     }
 }
@@ -62,6 +70,7 @@ wn_result wn_begin_queue(wn_queue *queue, wn_pass **out)
     queue->ready = false;
     queue->count = 0;
     queue->vertices_count = 0;
+    queue->watch_count = 0;
     wn_preparation_clear(&queue->preparation);
     *out = &queue->pass;
     return WN_OK;
@@ -98,6 +107,31 @@ wn_result wn_queue_add(wn_queue *queue, const wn_call *call, const wn_vertices *
     return WN_OK;
 }
 
+wn_result wn_queue_watch(wn_queue *queue, const uint64_t *version)
+{
+    for (size_t i = 0; i < queue->watch_count; i++) {
+        if (queue->watches[i].version == version) {
+            return WN_OK;
+        }
+    }
+    WN_TRY(WN_RESERVE(&queue->pass.context->host, queue->watches, queue->watch_capacity,
+                      queue->watch_count + 1));
+    queue->watches[queue->watch_count++] = (watch){version, *version};
+    return WN_OK;
+}
+
+static wn_result check_watches(const wn_queue *queue)
+{
+    for (size_t i = 0; i < queue->watch_count; i++) {
+        WN_CHECK(
+            &queue->pass.context->host, *queue->watches[i].version == queue->watches[i].queued,
+            WN_ERROR_INVALID_OPERATION,
+            "a view must not be culled again after wn_cmd_draw_view has queued it, except with "
+            "WN_PHASE_LATE");
+    }
+    return WN_OK;
+}
+
 wn_result wn_cmd_prepare_queue(VkCommandBuffer cmd, wn_queue *queue)
 {
     if (!queue) {
@@ -109,6 +143,7 @@ wn_result wn_cmd_prepare_queue(VkCommandBuffer cmd, wn_queue *queue)
              WN_ERROR_INVALID_OPERATION,
              "wn_begin_queue must begin the queue in this frame, each time before it is prepared");
     WN_TRY(queue->pass.error);
+    WN_TRY(check_watches(queue));
     const wn_buffer *scratch = queue->preparation.scratch;
     WN_TRY(wn_cmd_run_preparation(cmd, context, &queue->preparation));
     if (queue->preparation.scratch != scratch) {
@@ -132,6 +167,7 @@ wn_result wn_draw_queue(wn_pass *pass, const wn_queue *queue)
     WN_CHECK(&context->host, queue->ready && queue->pass.frame == context->frame,
              WN_ERROR_INVALID_OPERATION,
              "wn_cmd_prepare_queue must prepare the queue in this frame before it is drawn");
+    WN_TRY(check_watches(queue));
     wn_result result = WN_OK;
     for (size_t i = 0; i < queue->count && result == WN_OK; i++) {
         const entry *e = &queue->entries[i];

@@ -154,16 +154,13 @@ wn_result wn_record(wn_pass *pass, const wn_call *call, const wn_vertices *verti
     return WN_OK;
 }
 
-wn_result wn_pass_rehearse(wn_pass *pass, wn_facing facing)
+wn_result wn_pass_rehearse(wn_pass *pass, const wn_call *call)
 {
-    wn_call call;
-    WN_TRY(wn_pass_call(pass, &call));
-    call.facing = facing;
     if (pass->queue) {
-        return wn_material_check(call.material, call.topology, facing);
+        return wn_material_check(call->material, call->topology, call->facing);
     }
-    const wn_variant variant = variant_of(pass, &call, &pass->vertices);
+    const wn_variant variant = variant_of(pass, call, &pass->vertices);
     VkPipeline pipeline;
-    return wn_material_pipeline(wn_material_for(call.material, pass->viewpoint.shadow), &variant,
+    return wn_material_pipeline(wn_material_for(call->material, pass->viewpoint.shadow), &variant,
                                 pass->render_pass, &pipeline);
 }

@@ -28,6 +28,7 @@ wn_result wn_filter_of(const wn_context *context, const wn_visibility *visibilit
     out->cast_shadows = (uint8_t)visibility->cast_shadows;
     out->layer = (uint8_t)visibility->layer;
     out->ignore_shadows = visibility->ignore_shadows;
+    out->culled = false;
     return WN_OK;
 }
 
@@ -49,9 +50,14 @@ static bool within(const wn_four_planes *planes, const wn_filter *filter)
 
 bool wn_viewpoint_sees(const wn_viewpoint *viewpoint, const wn_filter *filter, bool clamps_depth)
 {
+    if (filter->camera && filter->camera != viewpoint->address) {
+        return false;
+    }
+    if (filter->culled) {
+        return true;
+    }
     const wn_shadow_casting hidden = viewpoint->shadow ? WN_SHADOWS_OFF : WN_SHADOWS_ONLY;
-    if ((filter->camera && filter->camera != viewpoint->address) ||
-        (viewpoint->hidden_layers >> filter->layer & 1U) || filter->cast_shadows == hidden) {
+    if ((viewpoint->hidden_layers >> filter->layer & 1U) || filter->cast_shadows == hidden) {
         return false;
     }
     return filter->reach == 0 || (within(&viewpoint->planes[0], filter) &&

@@ -38,6 +38,7 @@ typedef struct wn_filter {
     uint8_t cast_shadows;
     uint8_t layer;
     bool ignore_shadows;
+    bool culled; /* A view's survivors: only `camera` can hide them. */
 } wn_filter;
 
 wn_result wn_filter_of(const wn_context *context, const wn_visibility *visibility, wn_filter *out);

@@ -153,11 +153,13 @@ static void a_view_needs_only_the_pipelines_in_use(void **state)
     world_place(w, mixed, at(0, 0, -9));
     world_place(w, mixed, transform_of(diagonal(xyz(-1, 1, 1)), xyz(0, 0, -9)));
     viewer *v = viewer_create(w, NULL);
-    viewer_cull(v, default_camera());
+    e->camera = easel_camera(e, false, easel_lens());
 
     for (route how = IN_PLACE; how < ROUTE_COUNT; how++) {
+        viewer_record(v);
         wn_pass *pass = easel_begin(e, how);
         wn_set_material(pass, normal_only, NULL);
+        wn_set_visibility(pass, &(wn_visibility){.camera = e->camera});
         assert_ok(wn_cmd_draw_view(pass, v->view, 0, WN_PHASE_ALL));
         assert_refused(f, wn_cmd_draw_view(pass, v->view, 1, WN_PHASE_ALL),
                        WN_ERROR_INVALID_OPERATION, "WN_FACING_MIRRORED");

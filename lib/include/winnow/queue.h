@@ -6,6 +6,9 @@
  *     ...and in each camera's render pass:
  *     wn_draw_queue(pass, queue);
  *
+ * In a frame with two phases, replay each queue once: opaque draws early, and blended ones late. A
+ * view's late draws need a queue that is filled after the late cull.
+ *
  * One thread at a time fills and prepares a queue. After that, any number may replay it at once. */
 #ifndef WINNOW_QUEUE_H
 #define WINNOW_QUEUE_H
@@ -14,7 +17,8 @@
 
 typedef struct wn_queue wn_queue;
 
-/* A queue keeps its memory, so a frame no larger than an earlier one allocates nothing. */
+/* A frame no larger than the recent ones allocates nothing. A queue keeps its own memory, but the
+ * context gives back what held properties and arguments once it has been idle for 16 frames. */
 WN_API wn_result wn_queue_create(wn_context *context, wn_queue **out);
 WN_API void wn_queue_destroy(wn_queue *queue);
 

@@ -128,7 +128,14 @@ WN_API wn_result wn_cmd_build_pyramids(VkCommandBuffer cmd, wn_view *const *view
 
 /* Draws what a phase has of a batch, with the material, topology and vertex buffers set on
  * the pass: one indirect-count draw a range, each with its own facing and index buffer. `view` is
- * usually the pass's camera too. A failure draws nothing, and leaves the pass valid. */
+ * usually the pass's camera too. A failure draws nothing, and leaves the pass valid.
+ *
+ * The cull has chosen what shows, so the layer, bounds and cast_shadows of wn_set_visibility do not
+ * apply, nor in place does its camera. Indexed parts cannot be drawn as quads or line loops.
+ *
+ * For a queue, the view has been culled in this frame, and has no other cull but the late phase
+ * until the last replay. The draws are replayed for `view` alone, or for the visibility's camera if
+ * set. */
 WN_API wn_result wn_cmd_draw_view(wn_pass *pass, const wn_view *view, uint32_t batch,
                                   wn_phase phase);
 
