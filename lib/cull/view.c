@@ -83,26 +83,24 @@ void wn_view_destroy(wn_view *view)
     }
 }
 
-static void aim(wn_viewpoint *viewpoint, const wn_camera *camera, const WnFrustum *frustum)
+static void aim(wn_eye *eye, const wn_camera *camera, const WnFrustum *frustum)
 {
     for (int i = 0; i < 16; i++) {
         double sum = 0;
         for (int k = 0; k < 4; k++) {
             sum += (double)camera->projection[k * 4 + i % 4] * camera->view[i / 4 * 4 + k];
         }
-        viewpoint->view_projection[i] = (float)sum;
+        eye->view_projection[i] = (float)sum;
     }
-    memset(viewpoint->planes, 0, sizeof viewpoint->planes);
+    memset(eye->planes, 0, sizeof eye->planes);
     for (uint32_t p = 0; p < frustum->plane_count; p++) {
-        wn_four_planes *four = &viewpoint->planes[p / 4];
+        wn_four_planes *four = &eye->planes[p / 4];
         four->normal[0][p % 4] = frustum->planes[p].x;
         four->normal[1][p % 4] = frustum->planes[p].y;
         four->normal[2][p % 4] = frustum->planes[p].z;
         four->offset[p % 4] = frustum->planes[p].w;
         four->slack[p % 4] = frustum->slack[p];
     }
-    viewpoint->hidden_layers = camera->hidden_layers;
-    viewpoint->aimed = true;
 }
 
 static wn_result set_cameras(wn_view *view, const wn_camera *const *eyes, uint32_t eye_count)
@@ -114,9 +112,12 @@ static wn_result set_cameras(wn_view *view, const wn_camera *const *eyes, uint32
     for (uint32_t eye = 0; eye < eye_count; eye++) {
         view->cameras[eye] = *eyes[eye];
         view->cameras[eye].lod_camera = NULL;
+        aim(eye == 0 ? &view->viewpoint.left : &view->viewpoint.right, eyes[eye],
+            &view->sight.frusta[eye]);
     }
-    /* Planes of one eye would skip queued draws that the other sees. */
-    aim(&view->viewpoint, eyes[0], eye_count == 1 ? view->sight.frusta : &(WnFrustum){0});
+    view->viewpoint.stereo = eye_count > 1;
+    view->viewpoint.hidden_layers = eyes[0]->hidden_layers;
+    view->viewpoint.aimed = true;
     view->has_camera = true;
     view->progress = (wn_progress){0};
     return WN_OK;

@@ -54,6 +54,25 @@ static wn_result intern_attachments(wn_context *context, const wn_attachments *g
     return *out ? WN_OK : WN_ERROR_OUT_OF_MEMORY;
 }
 
+static wn_result look_through(wn_pass *pass, const wn_viewpoint *camera)
+{
+    const wn_viewpoint unaimed = {.address = pass->zeros.address,
+                                  .left.view_projection = {[0] = 1, [5] = 1, [10] = 1, [15] = 1}};
+    pass->viewpoint = camera ? *camera : unaimed;
+    WnDrawConstants *constants = &pass->bound.constants;
+    memcpy(constants->view_projection, pass->viewpoint.left.view_projection,
+           sizeof constants->view_projection);
+    constants->right_eye = pass->zeros.address;
+    if (pass->viewpoint.stereo) {
+        /* By address, as two matrices do not fit the push constants. */
+        void *mapped;
+        WN_TRY(wn_arena_allocate(pass->context, &pass->arena, sizeof(WnEye), &mapped,
+                                 &constants->right_eye));
+        memcpy(mapped, pass->viewpoint.right.view_projection, sizeof(WnEye));
+    }
+    return WN_OK;
+}
+
 wn_result wn_begin_pass(VkCommandBuffer cmd, wn_context *context, const wn_pass_desc *desc,
                         wn_pass **out)
 {
@@ -81,11 +100,11 @@ wn_result wn_begin_pass(VkCommandBuffer cmd, wn_context *context, const wn_pass_
     pass->cmd = cmd;
     pass->attachments = attachments;
     pass->render_pass = given.render_pass;
-    const wn_viewpoint unaimed = {.address = pass->zeros.address,
-                                  .view_projection = {[0] = 1, [5] = 1, [10] = 1, [15] = 1}};
-    pass->viewpoint = camera ? *camera : unaimed;
-    memcpy(pass->bound.constants.view_projection, pass->viewpoint.view_projection,
-           sizeof pass->viewpoint.view_projection);
+    const wn_result result = look_through(pass, camera);
+    if (result != WN_OK) {
+        (void)wn_end_pass(pass);
+        return result;
+    }
     *out = pass;
     return WN_OK;
 }

@@ -70,7 +70,8 @@ static uint32_t flags_of(const wn_pass *pass, const wn_material *material, const
     const bool clamp =
         material->desc.depth_clamp && !(pass->context->features & WN_FEATURE_DEPTH_CLAMP);
     return (call->filter.ignore_shadows ? 0 : WN_DRAW_RECEIVES_SHADOWS) |
-           (pass->viewpoint.shadow ? WN_DRAW_SHADOW_VIEW : 0) | (clamp ? WN_DRAW_CLAMP_DEPTH : 0);
+           (pass->viewpoint.shadow ? WN_DRAW_SHADOW_VIEW : 0) | (clamp ? WN_DRAW_CLAMP_DEPTH : 0) |
+           (pass->viewpoint.stereo ? WN_DRAW_STEREO : 0);
 }
 
 /* The matrix goes once for each layout. After that it is mostly the properties alone. */

@@ -48,6 +48,11 @@ static bool within(const wn_four_planes *planes, const wn_filter *filter)
     return !outside;
 }
 
+static bool eye_sees(const wn_eye *eye, const wn_filter *filter, bool clamps_depth)
+{
+    return within(&eye->planes[0], filter) && (clamps_depth || within(&eye->planes[1], filter));
+}
+
 bool wn_viewpoint_sees(const wn_viewpoint *viewpoint, const wn_filter *filter, bool clamps_depth)
 {
     if (filter->camera && filter->camera != viewpoint->address) {
@@ -60,6 +65,6 @@ bool wn_viewpoint_sees(const wn_viewpoint *viewpoint, const wn_filter *filter, b
     if ((viewpoint->hidden_layers >> filter->layer & 1U) || filter->cast_shadows == hidden) {
         return false;
     }
-    return filter->reach == 0 || (within(&viewpoint->planes[0], filter) &&
-                                  (clamps_depth || within(&viewpoint->planes[1], filter)));
+    return filter->reach == 0 || eye_sees(&viewpoint->left, filter, clamps_depth) ||
+           (viewpoint->stereo && eye_sees(&viewpoint->right, filter, clamps_depth));
 }

@@ -14,15 +14,20 @@ typedef struct wn_four_planes {
     float slack[4]; /* How far rounding may move one, per unit from the origin. */
 } wn_four_planes;
 
+typedef struct wn_eye {
+    float view_projection[16];
+    wn_four_planes planes[2]; /* The sides, then the near and far planes. */
+} wn_eye;
+
 /* The first member of a wn_view. */
 typedef struct wn_viewpoint {
     wn_context *context;
     VkDeviceAddress address; /* Of its WnView. No two views of a frame have the same. */
     bool shadow;
     bool aimed;
+    bool stereo;
     uint32_t hidden_layers;
-    float view_projection[16];
-    wn_four_planes planes[2]; /* The sides, then the near and far planes. */
+    wn_eye left, right; /* Without stereo, only the left. */
 } wn_viewpoint;
 
 static inline const wn_viewpoint *wn_viewpoint_of(const wn_view *view)

@@ -79,6 +79,7 @@ static void require(uint32_t optional, wn_requirements *out)
     chain(out, optional & WN_FEATURE_INDEX_UINT8);
     out->features.features.multiDrawIndirect = VK_TRUE;
     out->features.features.drawIndirectFirstInstance = VK_TRUE;
+    out->vulkan11.multiview = VK_TRUE; /* <winnow/draw.glsl> reads gl_ViewIndex. */
     out->vulkan12.bufferDeviceAddress = VK_TRUE;
 
     out->optional_features = optional;
@@ -119,6 +120,7 @@ wn_result wn_get_requirements(const wn_context_desc *desc, wn_requirements *out)
              "%s lacks multiDrawIndirect", name);
     WN_CHECK(&host, has.features.features.drawIndirectFirstInstance, WN_ERROR_UNSUPPORTED,
              "%s lacks drawIndirectFirstInstance", name);
+    WN_CHECK(&host, has.vulkan11.multiview, WN_ERROR_UNSUPPORTED, "%s lacks multiview", name);
     require(optional_features(&has, &properties) & ~desc->disabled_features, out);
     return WN_OK;
 }

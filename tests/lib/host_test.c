@@ -1,4 +1,5 @@
 /* Drawing inside an engine: its render pass, its dynamic rendering and its pipelines. */
+#include "support/dispatch.h"
 #include "support/easel.h"
 #include "support/viewer.h"
 #include "winnow/draw.h"
@@ -49,7 +50,7 @@ static void change_layout(VkCommandBuffer cmd, VkImage image, VkImageLayout from
         .oldLayout = from,
         .newLayout = to,
         .image = image,
-        .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
+        .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, VK_REMAINING_ARRAY_LAYERS}};
     vkCmdPipelineBarrier(cmd, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
                          VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, 0, NULL, 1, &barrier);
 }
@@ -83,6 +84,127 @@ static void dynamic_rendering(void **state)
     assert_int_equal(covered(easel_picture(e)), 12);
 }
 
+/* An easel's colour image, with a layer for each eye. */
+typedef struct eye_images {
+    VkDevice device;
+    VkImage image;
+    VkDeviceMemory memory;
+    VkImageView view;
+} eye_images;
+
+static void destroy_eye_images(void *object)
+{
+    const eye_images *eyes = object;
+    vkDestroyImageView(eyes->device, eyes->view, NULL);
+    vkDestroyImage(eyes->device, eyes->image, NULL);
+    vkFreeMemory(eyes->device, eyes->memory, NULL);
+}
+
+static const eye_images *create_eye_images(fixture *f)
+{
+    eye_images *eyes = fixture_allocate(f, 1, sizeof *eyes);
+    VkDevice device = eyes->device = f->handles->device;
+    fixture_defer(f, destroy_eye_images, eyes);
+    const VkImageCreateInfo image = {VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                                     .imageType = VK_IMAGE_TYPE_2D,
+                                     .format = VK_FORMAT_R8G8B8A8_UNORM,
+                                     .extent = {EASEL_SIZE, EASEL_SIZE, 1},
+                                     .mipLevels = 1,
+                                     .arrayLayers = 2,
+                                     .samples = VK_SAMPLE_COUNT_1_BIT,
+                                     .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT |
+                                              VK_IMAGE_USAGE_TRANSFER_SRC_BIT};
+    assert_int_equal(vkCreateImage(device, &image, NULL, &eyes->image), VK_SUCCESS);
+    VkMemoryRequirements needs;
+    vkGetImageMemoryRequirements(device, eyes->image, &needs);
+    VkMemoryAllocateInfo memory = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                                   .allocationSize = needs.size};
+    while (!(needs.memoryTypeBits >> memory.memoryTypeIndex & 1U)) {
+        memory.memoryTypeIndex++;
+    }
+    assert_int_equal(vkAllocateMemory(device, &memory, NULL, &eyes->memory), VK_SUCCESS);
+    assert_int_equal(vkBindImageMemory(device, eyes->image, eyes->memory, 0), VK_SUCCESS);
+    const VkImageViewCreateInfo view = {
+        VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO, .image = eyes->image,
+        .viewType = VK_IMAGE_VIEW_TYPE_2D_ARRAY, .format = image.format,
+        .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 2}};
+    assert_int_equal(vkCreateImageView(device, &view, NULL, &eyes->view), VK_SUCCESS);
+    return eyes;
+}
+
+/* Replays the easel's queue under multiview. The right eye's rows follow the left's. */
+static picture replay_to_both_eyes(const easel *e)
+{
+    fixture *f = e->fixture;
+    const eye_images *eyes = create_eye_images(f);
+    const wn_buffer *pixels = fixture_buffer(f, 0, NULL, 2 * PICTURE_SIZE);
+    assert_ok(wn_cmd_prepare_queue(f->cmd, e->queue));
+    assert_ok(wn_cmd_begin_target(f->cmd, e->target, &e->clear)); /* For the viewport. */
+    assert_ok(wn_cmd_end_target(f->cmd, e->target));
+
+    const VkRenderingAttachmentInfoKHR attachment = {
+        VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO_KHR, .imageView = eyes->view,
+        .imageLayout = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL,
+        .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR};
+    const VkRenderingInfoKHR rendering = {
+        VK_STRUCTURE_TYPE_RENDERING_INFO_KHR, .renderArea.extent = {EASEL_SIZE, EASEL_SIZE},
+        .viewMask = 3, .colorAttachmentCount = 1, .pColorAttachments = &attachment};
+    const wn_pass_desc desc = {.camera = e->camera,
+                               .attachments = {{VK_FORMAT_R8G8B8A8_UNORM}, .view_mask = 3}};
+    wn_pass *pass = NULL;
+    change_layout(f->cmd, eyes->image, VK_IMAGE_LAYOUT_UNDEFINED, attachment.imageLayout);
+    FUNCTION(f, vkCmdBeginRenderingKHR)(f->cmd, &rendering);
+    assert_ok(wn_begin_pass(f->cmd, f->context, &desc, &pass));
+    assert_ok(wn_draw_queue(pass, e->queue));
+    assert_ok(wn_end_pass(pass));
+    FUNCTION(f, vkCmdEndRenderingKHR)(f->cmd);
+    change_layout(f->cmd, eyes->image, attachment.imageLayout,
+                  VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
+
+    const wn_span to = wn_buffer_span(pixels);
+    const VkBufferImageCopy copy = {to.offset,
+                                    .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 2},
+                                    .imageExtent = {EASEL_SIZE, EASEL_SIZE, 1}};
+    vkCmdCopyImageToBuffer(f->cmd, eyes->image, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, to.buffer, 1,
+                           &copy);
+    return (picture)words_in(f, pixels);
+}
+
+static void multiview_gives_each_eye_its_matrix(void **state)
+{
+    fixture *f = *state;
+    if (!f->handles->dynamic_rendering) {
+        skip();
+    }
+    enum { SHIFT = EASEL_SIZE / 2 };
+    easel *e = easel_create(f);
+    const wn_camera left = easel_lens();
+    wn_camera right = left;
+    right.view[12] = 1; /* It sees x from -2 to 0. */
+    wn_view *camera = easel_camera(e, false, left);
+    e->camera = camera;
+    const wn_box bounds[] = {{{0.5F, 0, 0}, {0.6F, 1, 1}},   /* Seen by the left eye, */
+                             {{-1.6F, 0, 0}, {-1.5F, 1, 1}}, /* the right, */
+                             {{1.5F, 0, 0}, {1.6F, 1, 1}}};  /* and neither. */
+
+    for (uint32_t rows = 2; rows > 0; rows--) {
+        const bool stereo = rows == 2;
+        assert_ok(stereo ? wn_view_set_stereo_cameras(camera, &left, &right)
+                         : wn_view_set_camera(camera, &left));
+        wn_pass *pass = easel_begin(e, QUEUED);
+        for (uint32_t i = 0; i < LENGTH(bounds); i++) {
+            wn_set_visibility(pass, &(wn_visibility){.bounds = bounds[i]});
+            wn_draw(pass, 3, 1, 0, i);
+        }
+        picture seen = replay_to_both_eyes(e);
+        for (size_t eye = 0; eye < 2; eye++) {
+            picture p = seen + eye * EASEL_SIZE;
+            const VkDrawIndirectCommand dots = {3, rows, stereo && eye ? SHIFT : 0, 0};
+            assert_int_equal(covered(p), assert_dots(p, dots, 0));
+        }
+    }
+}
+
 static void destroy_pipeline(void *pipeline)
 {
     plain_pipeline_destroy(pipeline);
@@ -113,9 +235,12 @@ static void the_hosts_pipelines_mix_with_winnows(void **state)
     desc.host.layout = VK_NULL_HANDLE;
     const wn_material *pushing = easel_own_material(e, desc);
     const Sketch sketch = {.ink = 4};
+    const VkDeviceAddress values =
+        wn_buffer_span(fixture_buffer(f, 0, &sketch, sizeof sketch)).address;
     const WnDrawConstants constants = {
         {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}},
-        .properties = wn_buffer_span(fixture_buffer(f, 0, &sketch, sizeof sketch)).address};
+        .properties = values,
+        .right_eye = wn_buffer_span(fixture_buffer(f, 0, NULL, sizeof(WnEye))).address};
 
     wn_pass *pass = easel_begin(e, IN_PLACE);
     const wn_material *order[] = {e->dots, pushed_for, e->dots, pushing, e->dots};
@@ -190,6 +315,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         fixture_test(render_passes_share_pipelines_by_key),
         fixture_test(dynamic_rendering),
+        fixture_test(multiview_gives_each_eye_its_matrix),
         fixture_test(the_hosts_pipelines_mix_with_winnows),
         fixture_test(a_view_needs_only_the_pipelines_in_use),
         fixture_test(requirements_leave_out_what_is_disabled),

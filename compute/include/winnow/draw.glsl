@@ -10,6 +10,8 @@
 #ifndef WINNOW_DRAW_GLSL
 #define WINNOW_DRAW_GLSL
 
+#extension GL_EXT_multiview : require
+
 #include "winnow/draw.h"
 #include "winnow/instance.glsl"
 
@@ -24,9 +26,14 @@ layout(push_constant) uniform WnDrawPush { WnDrawConstants wn_draw; };
 // Vertex shaders only, under wn_cmd_draw_view: the survivor being drawn.
 #define wn_drawn_instance() wn_instance(wn_draw.view, gl_InstanceIndex)
 
-// The camera's projection * view.
+// The camera's projection * view. Under multiview, view 1 has a stereo camera's right eye.
 mat4 wn_view_projection()
 {
+    if (gl_ViewIndex == 1 && (wn_draw.flags & WN_DRAW_STEREO) != 0) {
+        WnEye eye = wn_draw.right_eye;
+        return mat4(eye.view_projection[0], eye.view_projection[1], eye.view_projection[2],
+                    eye.view_projection[3]);
+    }
     return mat4(wn_draw.view_projection[0], wn_draw.view_projection[1], wn_draw.view_projection[2],
                 wn_draw.view_projection[3]);
 }

@@ -78,7 +78,8 @@ WN_API void wn_view_destroy(wn_view *view);
 WN_API wn_result wn_view_set_camera(wn_view *view, const wn_camera *camera);
 
 /* One list for both eyes, as multiview draws it: whatever either can see. LODs, layers and the
- * other criteria are the left eye's. */
+ * other criteria are the left eye's. As a pass's camera, it gives multiview's view 1 the right
+ * eye's matrix and any other the left's, and skips a draw only if neither eye sees its bounds. */
 WN_API wn_result wn_view_set_stereo_cameras(wn_view *view, const wn_camera *left,
                                             const wn_camera *right);
 
