@@ -23,6 +23,7 @@ set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 
+include(cmake/Bake.cmake)
 include(cmake/Shaders.cmake)
 include(cmake/Warnings.cmake)
 if(WINNOW_SANITIZE OR WINNOW_FUZZ)

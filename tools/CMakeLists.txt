@@ -16,4 +16,4 @@ winnow_strict_warnings(winnow_cli)
 target_compile_definitions(winnow_cli PRIVATE _XOPEN_SOURCE=700 WINNOW_VERSION="${PROJECT_VERSION}")
 target_include_directories(winnow_cli PRIVATE . ${WINNOW_GLSL_INCLUDE_DIR})
 target_link_libraries(winnow_cli PRIVATE
-  winnow::winnow winnow_import Vulkan::Vulkan PkgConfig::cli_libraries m)
+  winnow::winnow winnow::bake winnow_import Vulkan::Vulkan PkgConfig::cli_libraries m)

@@ -13,3 +13,8 @@ endforeach()
 target_include_directories(asset_container_test PRIVATE ${PROJECT_SOURCE_DIR}/lib)
 target_compile_definitions(asset_container_test PRIVATE
   WINNOW_RELEASED="${CMAKE_CURRENT_SOURCE_DIR}/released")
+
+add_test(NAME asset.build_step COMMAND ${CMAKE_COMMAND}
+  -DWINNOW_SOURCE=${PROJECT_SOURCE_DIR} -DWINNOW_EXECUTABLE=$<TARGET_FILE:winnow_cli>
+  -DGENERATOR=${CMAKE_GENERATOR} -DSCRATCH=${CMAKE_CURRENT_BINARY_DIR}/build_step
+  -P ${CMAKE_CURRENT_SOURCE_DIR}/build_step_test.cmake)

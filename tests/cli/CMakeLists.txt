@@ -1,6 +1,6 @@
 pkg_check_modules(cli_test_libraries REQUIRED IMPORTED_TARGET jansson libpng)
 
-add_library(winnow_cli_harness STATIC files.c program.c quads.c)
+add_library(winnow_cli_harness STATIC files.c models.c program.c quads.c)
 winnow_strict_warnings(winnow_cli_harness)
 target_compile_definitions(winnow_cli_harness PUBLIC
   _XOPEN_SOURCE=700
@@ -8,7 +8,7 @@ target_compile_definitions(winnow_cli_harness PUBLIC
   WINNOW_CASES="${PROJECT_SOURCE_DIR}/tests/cases")
 target_link_libraries(winnow_cli_harness PUBLIC PkgConfig::cmocka PkgConfig::cli_test_libraries m)
 
-foreach(name bench cases failures models pictures reports shadows)
+foreach(name bake bench cases failures models pictures reports shadows)
   add_executable(test_cli_${name} test_${name}.c)
   winnow_strict_warnings(test_cli_${name})
   target_link_libraries(test_cli_${name} PRIVATE winnow_cli_harness)
@@ -22,3 +22,17 @@ endforeach()
 
 # For the direction of the sun.
 target_include_directories(test_cli_shadows PRIVATE ${PROJECT_SOURCE_DIR}/tools)
+
+# To look inside what it bakes.
+target_link_libraries(test_cli_bake PRIVATE winnow::winnow)
+target_compile_definitions(test_cli_bake PRIVATE
+  WINNOW_RELEASED="${PROJECT_SOURCE_DIR}/tests/asset/released")
+
+add_executable(test_cli_baked_models test_baked_models.c)
+winnow_strict_warnings(test_cli_baked_models)
+target_link_libraries(test_cli_baked_models PRIVATE winnow_cli_harness)
+add_dependencies(test_cli_baked_models winnow_cli)
+foreach(share RANGE 3)
+  add_test(NAME cli.baked_models.${share} COMMAND test_cli_baked_models ${share} 4)
+  set_tests_properties(cli.baked_models.${share} PROPERTIES SKIP_RETURN_CODE 77)
+endforeach()

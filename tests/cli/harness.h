@@ -32,6 +32,10 @@ void assert_succeeded(const run *r);
 /* Nothing on stdout, and one line from the program on stderr, with `cause` in it. */
 void assert_refused(const run *r, int status, const char *cause);
 
+/* Runs a command with --json, and requires success. The caller owns the object. */
+json_t *report_of(const char *const *arguments);
+#define REPORT(...) report_of(ARGUMENTS(__VA_ARGS__))
+
 /* What `winnow render --json` reports. */
 typedef struct counts {
     json_int_t instances, instances_drawn, instances_late, triangles, triangles_drawn, commands,
@@ -87,6 +91,16 @@ double share_differing(const char *a, const char *b);
 #define TIED_SHARE 0.002
 
 /* ---- Scenes ---- */
+
+/* Call it first in a program that needs the folder that WINNOW_MODELS names. */
+void find_models_or_exit(void);
+
+/* Valid until the next call. */
+const char *model_path(const char *name);
+
+/* `winnow info` gives both inputs the same counts and bounds, but for meshes, which may be shared.
+ */
+void assert_same_scene(const char *a, const char *b);
 
 #define JSON(...) #__VA_ARGS__
 

@@ -66,7 +66,11 @@ static const char *next_complaint(const char *text)
 
 void assert_succeeded(const run *r)
 {
-    if (r->status != 0 || next_complaint(r->err)) {
+    const char *line = next_complaint(r->err);
+    if (line && strstr(line, "left out")) { /* A note, and no failure. */
+        line = next_complaint(line + 1);
+    }
+    if (r->status != 0 || line) {
         fail_msg("exit code %d, with: %s", r->status, r->err);
     }
 }
@@ -82,11 +86,18 @@ void assert_refused(const run *r, int status, const char *cause)
     assert_string_equal(r->out, "");
 }
 
-counts render(const char *const *arguments)
+json_t *report_of(const char *const *arguments)
 {
-    const run r = run_limited(joined(ARGUMENTS("render", "--validate", "--json"), arguments).at, 0);
+    const run r = run_limited(joined(arguments, ARGUMENTS("--json")).at, 0);
     assert_succeeded(&r);
     json_t *report = json_loads(r.out, 0, NULL);
+    assert_non_null(report);
+    return report;
+}
+
+counts render(const char *const *arguments)
+{
+    json_t *report = report_of(joined(ARGUMENTS("render", "--validate"), arguments).at);
     counts c = {0};
     assert_int_equal(json_unpack(report, "{sI sI sI sI sI sI sI}", "instances", &c.instances,
                                  "instances_drawn", &c.instances_drawn, "instances_late",

@@ -1,26 +1,10 @@
 /* Real models from other people's tools, in the folder that WINNOW_MODELS names. */
 #include "harness.h"
 
-#include <limits.h>
-#include <stdio.h>
-#include <stdlib.h>
-
-enum { EXIT_SKIPPED = 77 };
-
-static char models[PATH_MAX];
-
-/* Valid until the next call. */
-static const char *path_of(const char *name)
-{
-    static char path[2 * PATH_MAX];
-    (void)snprintf(path, sizeof path, "%s/%s", models, name);
-    return path;
-}
-
 /* From outside, and then from a place within the model, where there is much to cull. */
 static void assert_model_keeps_depth(const char *name, const char *eye)
 {
-    const char *path = path_of(name);
+    const char *path = model_path(name);
     assert_culling_keeps_depth(ARGUMENTS(path, "--size", "320x180"));
     const counts within =
         assert_culling_keeps_depth(ARGUMENTS(path, "--size", "320x180", "--eye", eye));
@@ -45,7 +29,7 @@ static void littlest_tokyo(void **state)
 static void apartment_from_inside_with_shadows(void **state)
 {
     (void)state;
-    assert_culling_keeps_depth(ARGUMENTS(path_of("scenes/apartment.glb"), "--size", "160x90",
+    assert_culling_keeps_depth(ARGUMENTS(model_path("scenes/apartment.glb"), "--size", "160x90",
                                          "--shadows", "--eye", "11.8,1.7,-6", "--target",
                                          "7,0.8,-10"));
     assert_true(share_differing("none.png", "occlusion.png") <= TIED_SHARE);
@@ -53,15 +37,7 @@ static void apartment_from_inside_with_shadows(void **state)
 
 int main(void)
 {
-    const char *folder = getenv("WINNOW_MODELS");
-    if (!folder || !*folder) {
-        puts("Skipped: WINNOW_MODELS is not set.");
-        return EXIT_SKIPPED;
-    }
-    if (!realpath(folder, models)) {
-        perror(folder);
-        return EXIT_FAILURE;
-    }
+    find_models_or_exit();
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(teapots_galore),
         SCRATCH_TEST(littlest_tokyo),

@@ -22,9 +22,6 @@ wn_logger log_to_failure(failure *why)
     return (wn_logger){keep_message, why};
 }
 
-/* With one to spare, so that NULL always means failure. */
-#define ALLOCATE(array, count) ((array) = calloc((size_t)(count) + 1, sizeof *(array)))
-
 static bool outline_positions(const wn_asset_contents *file, model *m, failure *why)
 {
     const wn_attribute *position = wn_asset_find_attribute(m->baked, WN_SEMANTIC_POSITION, 0);

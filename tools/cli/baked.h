@@ -6,6 +6,9 @@
 
 #include <winnow/asset_file.h>
 
+/* With one to spare, so that NULL always means failure. */
+#define ALLOCATE(array, count) ((array) = calloc((size_t)(count) + 1, sizeof *(array)))
+
 /* Whether the path ends in .wnw. */
 bool is_baked_path(const char *path);
 

@@ -7,6 +7,7 @@
 /* How a command ended. The first three are the exit codes; with a failure, the cause is printed. */
 typedef enum status { STATUS_OK, STATUS_FAILED, STATUS_USAGE, STATUS_SHOWED_HELP } status;
 
+status bake_command(int argc, char **argv);
 status bench_command(int argc, char **argv);
 status info_command(int argc, char **argv);
 status render_command(int argc, char **argv);

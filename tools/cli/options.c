@@ -81,7 +81,7 @@ option json_option(bool *json)
 static void print_help(const usage *use)
 {
     printf("Usage: winnow %s %s [OPTIONS]\n\n%s\n\n"
-           "INPUT is a .gltf or .glb file, or a built-in scene NAME[:INSTANCES]:\n"
+           "INPUT is a model file, a baked .wnw, or a built-in scene NAME[:INSTANCES]:\n"
            "city, forest, cloud or statues.\n\nOptions:\n",
            use->command, use->input_is_optional ? "[INPUT]" : "INPUT", use->description);
     for (size_t i = 0; i < use->option_count; i++) {
