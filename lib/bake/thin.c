@@ -1,5 +1,5 @@
-/* Pieces are simplified apart, with the points pinned that they share, so they still meet. Each LOD
- * is cut at another slant, so what one pins the next is free to remove. */
+/* Pieces are simplified apart, with their rims pinned, so they still meet. Each LOD is
+ * cut at another slant, so what one pins the next is free to remove. */
 #include "bake/thin.h"
 
 #include "bake/versions.h"
@@ -78,17 +78,32 @@ static wn_triangles useful_triangles(wn_arena *scratch, wn_triangles all)
     return useful;
 }
 
+/* Pins every triangle that touches another piece. Were only the shared points pinned, both pieces
+ * could join the same two of them, and that edge would have four triangles. */
+static uint32_t pin_rim(const step *s, const wn_piece *piece, uint8_t *pinned)
+{
+    uint32_t count = 0;
+    for (uint32_t first = 0; s->owners && first < piece->index_count; first += 3) {
+        const uint32_t *corners = &piece->indices[first];
+        bool touches = false;
+        for (int c = 0; c < 3; c++) {
+            touches |= s->owners[s->points->place_of[piece->vertices[corners[c]]]] == SHARED;
+        }
+        for (int c = 0; touches && c < 3; c++) {
+            count += !pinned[corners[c]];
+            pinned[corners[c]] = 1;
+        }
+    }
+    return count;
+}
+
 static float simplify_piece(const step *s, wn_arena *scratch, wn_piece *piece, uint32_t wanted)
 {
-    uint8_t *pinned = wn_take(scratch, piece->vertex_count, sizeof *pinned);
+    uint8_t *pinned = wn_take_zeroed(scratch, piece->vertex_count, sizeof *pinned);
     if (!pinned) {
         return 0;
     }
-    uint32_t pin_count = 0;
-    for (uint32_t v = 0; v < piece->vertex_count; v++) {
-        pinned[v] = s->owners && s->owners[s->points->place_of[piece->vertices[v]]] == SHARED;
-        pin_count += pinned[v];
-    }
+    const uint32_t pin_count = pin_rim(s, piece, pinned);
     wanted = WN_MAX(wanted, TRIANGLES_PER_PIN * pin_count);
     if (wanted >= piece->index_count / 3) {
         return 0;
