@@ -25,7 +25,7 @@ static model loose_triangles(uint32_t triangle_count, uint32_t part_count,
     }
     for (uint32_t p = 0; p < part_count && part_size > 0; p++) {
         uint32_t material = builder_add_material(&b, (model_material){0});
-        builder_add_part(&b, (model_part){material, p * part_size, part_size, p * part_size});
+        builder_add_part(&b, (model_part){material, p * part_size, part_size, p * part_size, 0});
     }
     builder_add_mesh(&b, &(model_lod){.part_count = m.part_count}, 1);
     assert_false(b.failed);
@@ -168,7 +168,7 @@ static void a_nan_vertex_is_named(void **state)
     m.vertices[77].position[1] = NAN;
     failure why;
     assert_false(model_build_lods(&m, &why));
-    assert_string_equal(why.message, "vertex 77 is not finite");
+    assert_non_null(strstr(why.message, "mesh 0, LOD 0, part 0: vertex 77 is not finite"));
     model_free(&m);
 }
 
