@@ -187,6 +187,7 @@ static void a_spoilt_file_is_refused_with_the_reason(void **state)
     size_t size;
     char *bytes = read_file(WINNOW_RELEASED "/mirrored-pair-1.wnw", &size);
     assert_bytes_refused(bytes, size - 1, "bad.wnw: the file is truncated");
+    assert_bytes_refused(bytes, 0, "empty");
     bytes[size / 2] ^= 1;
     assert_bytes_refused(bytes, size, "checksum");
     bytes[offsetof(wn_asset_header, version)] = WN_ASSET_VERSION + 1;

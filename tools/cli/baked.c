@@ -1,9 +1,14 @@
 #include "cli/baked.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 bool is_baked_path(const char *path)
 {
@@ -146,18 +151,56 @@ static bool outline(const wn_asset_contents *file, model *m, failure *why)
            outline_positions(file, m, why);
 }
 
+/* Reading the file would take three times as long as checking it. An empty one maps to NULL. */
+static bool map_file(const char *path, void **data, size_t *size, failure *why)
+{
+    const int descriptor = open(path, O_RDONLY | O_NONBLOCK); /* Not to wait on a pipe. */
+    struct stat status;
+    const char *problem = NULL;
+    if (descriptor < 0 || fstat(descriptor, &status) != 0) {
+        problem = strerror(errno);
+    } else if (!S_ISREG(status.st_mode)) {
+        problem = "it is not a regular file";
+    } else if (status.st_size > 0) {
+        *size = (size_t)status.st_size;
+        *data = mmap(NULL, *size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+        problem = *data == MAP_FAILED ? strerror(errno) : NULL;
+    }
+    if (descriptor >= 0) {
+        (void)close(descriptor);
+    }
+    return !problem || fail(why, "%s", problem);
+}
+
+static bool open_mapped(const char *path, wn_asset **out, failure *why)
+{
+    void *data = NULL;
+    size_t size = 0;
+    if (!map_file(path, &data, &size, why)) {
+        return false;
+    }
+    const wn_asset_desc desc = {.logger = log_to_failure(why)};
+    const bool opened = wn_asset_open_memory(data, size, &desc, out) == WN_OK;
+    if (!opened && data) {
+        (void)munmap(data, size);
+    }
+    return opened;
+}
+
 bool baked_open(const char *path, model *out, failure *why)
 {
     *out = (model){0};
-    const wn_asset_desc desc = {.logger = log_to_failure(why)};
-    return (wn_asset_open_file(path, &desc, &out->baked) == WN_OK &&
+    return (open_mapped(path, &out->baked, why) &&
             outline(wn_asset_get_contents(out->baked), out, why)) ||
            fail(why, "%.250s: %s", path, why->message);
 }
 
 void baked_close(model *m)
 {
+    void *mapped = (void *)wn_asset_data(m->baked);
+    const size_t size = wn_asset_size(m->baked);
     wn_asset_destroy(m->baked);
+    (void)munmap(mapped, size);
     m->node_count = 0; /* Their names were the file's. */
     model_free(m);
 }
