@@ -53,7 +53,16 @@ static void what_is_not_geometry_does_not_matter(void **state)
     set(d, "meshes/0/primitives/1", "{'attributes': {'POSITION': 0}, 'mode': 1}");
     set(d, "meshes/1", "{'primitives': [{'attributes': {'POSITION': 0}, 'mode': 0}]}");
     set(d, "nodes", "[{'mesh': 0, 'children': [1]}, {'mesh': 1}]");
+    set(d, "meshes/0/primitives/0/attributes/JOINTS_0", "0");
+    set(d, "meshes/0/primitives/0/targets", "[{'POSITION': 0}]");
     assert_is_the_square(save_gltf(d));
+
+    model m = load("model.gltf");
+    assert_string_equal(model_left_out(&m).text, "points, lines, skinning, morph targets");
+    assert_int_equal(m.file_count, 2);
+    assert_string_equal(m.files[0], "model.gltf");
+    assert_string_equal(m.files[1], "data.bin");
+    model_free(&m);
 }
 
 static void strips_and_fans_keep_their_winding(void **state)
@@ -122,7 +131,8 @@ static void primitives_are_parts_with_materials(void **state)
     document *d = *state;
     set(d, "materials",
         "[{'pbrMetallicRoughness': {'baseColorFactor': [1, 0.5, 0, 0.25]}, 'doubleSided': true},"
-        " {'pbrMetallicRoughness': {'baseColorFactor': [0, 0, 0, 1]}},"
+        " {'pbrMetallicRoughness': {'baseColorFactor': [0, 0, 0, 1]},"
+        "  'name': 'leaf', 'alphaMode': 'MASK', 'alphaCutoff': 0.25},"
         " {'pbrMetallicRoughness': {'baseColorTexture': {'index': 0}}}, {}]");
     set(d, "meshes/0/primitives/1", "{'attributes': {'POSITION': 0}, 'material': 0}");
     model m = load(save_gltf(d));
@@ -133,9 +143,59 @@ static void primitives_are_parts_with_materials(void **state)
     assert_int_equal(m.parts[1].index_count, 3);
     assert_floats(m.materials[0].colour, (float[]){1, 0.5F, 0, 0.25F}, 4);
     assert_true(m.materials[0].double_sided && !m.materials[1].double_sided);
+    assert_string_equal(m.materials[1].name, "leaf");
+    assert_true(m.materials[1].alpha == MODEL_MASKED && m.materials[1].alpha_cutoff == 0.25F);
     assert_true(m.materials[2].tint && !m.materials[3].tint); /* A stand-in for the texture. */
     assert_floats(m.materials[2].colour, (float[]){1, 1, 1, 1}, 4);
     assert_floats(m.materials[3].colour, (float[]){1, 1, 1, 1}, 4);
+    model_free(&m);
+}
+
+static void attributes_exist_only_where_the_file_has_them(void **state)
+{
+    document *d = *state;
+    add_view(d, (float[8]){0.25F, NAN}, 8 * sizeof(float));
+    set(d, "accessors/2", "{'bufferView': 2, 'count': 4, 'componentType': 5126, 'type': 'VEC2'}");
+    set(d, "meshes/0/primitives/1",
+        "{'attributes': {'POSITION': 0, 'TEXCOORD_0': 2, 'COLOR_0': 0}}");
+    model m = load(save_gltf(d));
+    assert_null(m.attributes[MODEL_TANGENT]);
+    assert_int_equal(m.parts[0].attributes, 0);
+    assert_int_equal(m.parts[1].attributes, 1 << MODEL_UV | 1 << MODEL_COLOUR);
+    assert_int_equal(m.parts[1].base_vertex, 4);
+    assert_floats(&m.attributes[MODEL_UV][8], (float[]){0.25F, 0}, 2);
+    assert_floats(&m.attributes[MODEL_COLOUR][12], (float[]){1, 1, 1, 1, 0, 0, 0, 1, 1, 0, 0, 1},
+                  12);
+    model_free(&m);
+
+    add_view(d, (int8_t[16]){127, 0, 0, -127}, 16);
+    set(d, "accessors/3",
+        "{'bufferView': 3, 'count': 4, 'componentType': 5120, 'normalized': true, 'type': 'VEC4'}");
+    set(d, "meshes/0/primitives/0/attributes/TANGENT", "3");
+    m = load(save_gltf(d));
+    assert_floats(m.attributes[MODEL_TANGENT], (float[]){1, 0, 0, -1}, 4);
+    model_free(&m);
+}
+
+static void an_authors_lods_become_levels(void **state)
+{
+    document *d = *state;
+    add_view(d, (float[]){0, 0, 0, 3, 0, 0, 0, 1, 0}, 9 * sizeof(float));
+    set(d, "accessors/2", "{'bufferView': 2, 'count': 3, 'componentType': 5126, 'type': 'VEC3'}");
+    set(d, "meshes/1", "{'primitives': [{'attributes': {'POSITION': 2}}]}");
+    set(d, "scenes", NULL);
+    set(d, "nodes",
+        "[{'mesh': 0, 'extensions': {'MSFT_lod': {'ids': [1]}},"
+        "  'extras': {'MSFT_screencoverage': [0.01, 0]}}, {'mesh': 1}]");
+    model m = load(save_gltf(d));
+    assert_true(m.instance_count == 1 && m.meshes[0].lod_count == 2 && m.left_out == 0);
+    assert_int_equal(triangles_of(&m, m.meshes[0].lods[1]), 1);
+    assert_near(m.meshes[0].lods[1].error, sqrt(2) / 108, 1e-6);
+    model_free(&m);
+
+    set(d, "nodes/1/scale", "[2, 2, 2]");
+    m = load(save_gltf(d));
+    assert_true(m.meshes[0].lod_count == 1 && m.left_out == MODEL_SOME_LODS);
     model_free(&m);
 }
 
@@ -251,6 +311,8 @@ int main(void)
         DOCUMENT_TEST(quantized_attributes_may_be_interleaved),
         DOCUMENT_TEST(sparse_elements_replace_a_view_or_zeros),
         DOCUMENT_TEST(primitives_are_parts_with_materials),
+        DOCUMENT_TEST(attributes_exist_only_where_the_file_has_them),
+        DOCUMENT_TEST(an_authors_lods_become_levels),
         DOCUMENT_TEST(the_default_scene_is_composed_in_double),
         DOCUMENT_TEST(a_hierarchy_may_be_of_any_depth),
         DOCUMENT_TEST(gpu_instances_are_placed_within_their_node),

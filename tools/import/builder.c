@@ -4,9 +4,14 @@
 #include <math.h>
 #include <stdlib.h>
 
+uint64_t builder_allowance(const builder *b)
+{
+    return MODEL_FREE_BYTES + MODEL_MAX_EXPANSION * b->bytes_read;
+}
+
 bool builder_claim(builder *b, uint64_t bytes)
 {
-    uint64_t limit = MODEL_FREE_BYTES + MODEL_MAX_EXPANSION * b->bytes_read;
+    uint64_t limit = builder_allowance(b);
     b->bytes_claimed += bytes;
     if (b->bytes_read > 0 && b->bytes_claimed > limit) {
         BUILDER_FAIL(b,

@@ -25,6 +25,9 @@ typedef struct builder {
 #define BUILDER_FAIL(b, ...)                                                                       \
     ((b)->failed ? false : ((b)->failed = true, fail((b)->why, __VA_ARGS__)))
 
+/* The bytes that what was read so far may unpack to. */
+uint64_t builder_allowance(const builder *b);
+
 /* Counts bytes that a file is about to be unpacked into, and fails if they are out of proportion to
  * what was read. The model's own arrays are counted without this call. */
 bool builder_claim(builder *b, uint64_t bytes);

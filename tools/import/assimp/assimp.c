@@ -3,6 +3,7 @@
 #include "import/assimp/assimp.h"
 
 #include "import/assimp/reader.h"
+#include "import/isolate.h"
 
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
@@ -87,15 +88,15 @@ static struct aiFile *open_file(struct aiFileIO *callbacks, const char *path, co
     return &file->callbacks;
 }
 
-static const struct aiScene *import(builder *b, const char *path, byte_span input)
+static const struct aiScene *import(builder *b, file_system *system)
 {
-    file_system system = {{.OpenProc = open_file, .CloseProc = close_file}, b, path, input};
     struct aiPropertyStore *settings = aiCreatePropertyStore();
     /* Or else assimp invents nodes for pivots, and meshes for bones. */
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     const struct aiScene *scene = aiImportFileExWithProperties(
-        path, aiProcess_ValidateDataStructure | aiProcess_Triangulate, &system.callbacks, settings);
+        system->input_path, aiProcess_ValidateDataStructure | aiProcess_Triangulate,
+        &system->callbacks, settings);
     aiReleasePropertyStore(settings);
     if (!scene && strstr(aiGetErrorString(), "contains no faces")) {
         b->model->left_out |= MODEL_POINTS; /* To its validator, a point cloud is a broken mesh. */
@@ -103,6 +104,21 @@ static const struct aiScene *import(builder *b, const char *path, byte_span inpu
         BUILDER_FAIL(b, "assimp cannot read it: %s", aiGetErrorString());
     }
     return scene;
+}
+
+static void read_model(builder *b, void *context)
+{
+    file_system *system = context;
+    const struct aiScene *scene = import(b, system);
+    if (scene) {
+        assimp_read_materials(b, scene);
+        /* An STL's normals are those of its facets, and would only keep vertices from welding. */
+        model_part *parts = assimp_read_parts(b, scene, !has_extension(system->input_path, ".stl"));
+        assimp_read_nodes(b, scene, parts);
+        free(parts);
+        aiReleaseImport(scene);
+    }
+    builder_require_triangles(b, b->model->instance_count);
 }
 
 bool assimp_knows(const char *path)
@@ -113,15 +129,9 @@ bool assimp_knows(const char *path)
 
 bool assimp_load(builder *b, const char *path, uint8_t *file, size_t size)
 {
-    byte_span input = assimp_prepare(b, path, file, size);
-    const struct aiScene *scene = b->failed ? NULL : import(b, path, input);
-    if (scene) {
-        assimp_read_materials(b, scene);
-        /* An STL's normals are those of its facets, and would only keep vertices from welding. */
-        model_part *parts = assimp_read_parts(b, scene, !has_extension(path, ".stl"));
-        assimp_read_nodes(b, scene, parts);
-        free(parts);
-        aiReleaseImport(scene);
-    }
-    return builder_require_triangles(b, b->model->instance_count);
+    file_system system = {{.OpenProc = open_file, .CloseProc = close_file},
+                          b,
+                          path,
+                          assimp_prepare(b, path, file, size)};
+    return !b->failed && isolate(b, read_model, &system);
 }

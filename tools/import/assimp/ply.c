@@ -102,14 +102,14 @@ static void add_property(builder *b, element *e, bool is_list, const char *lengt
     }
 }
 
-void ply_check(builder *b, byte_span file)
+size_t ply_check(builder *b, byte_span file)
 {
     const char *text = (const char *)file.data;
     const char *header_end = strstr(text, "\nend_header");
     const char *last_newline = header_end ? strchr(header_end + 1, '\n') : NULL;
     if (!last_newline) {
         BUILDER_FAIL(b, "not a PLY: it has no end_header line");
-        return;
+        return 0;
     }
     body in = {.at = last_newline + 1, .end = text + file.size};
     element current = {0};
@@ -133,4 +133,5 @@ void ply_check(builder *b, byte_span file)
         }
     }
     skip_element(b, &in, &current);
+    return (size_t)(last_newline + 1 - (const char *)file.data);
 }

@@ -44,6 +44,19 @@ static byte_span prepare_stl(builder *b, byte_span file)
     return (byte_span){file.data, (size_t)size};
 }
 
+/* If a binary body begins with the byte 10, assimp drops it as the end of a CRLF. So the header is
+ * given a real CRLF, and the body moves up over the file's closing NUL. Returns the new size. */
+static size_t prepare_ply(builder *b, uint8_t *file, size_t size)
+{
+    size_t body = ply_check(b, (byte_span){file, size});
+    if (b->failed || file[body] != '\n' || file[body - 2] == '\r') {
+        return size;
+    }
+    memmove(&file[body], &file[body - 1], size - body + 1);
+    file[body - 1] = '\r';
+    return size + 1;
+}
+
 byte_span assimp_prepare(builder *b, const char *path, uint8_t *file, size_t size)
 {
     if (has_extension(path, ".stl")) {
@@ -53,7 +66,7 @@ byte_span assimp_prepare(builder *b, const char *path, uint8_t *file, size_t siz
     if (has_extension(path, ".obj")) {
         prepare_obj((char *)file + (size - bytes.size));
     } else if (has_extension(path, ".ply")) {
-        ply_check(b, bytes);
+        bytes.size = prepare_ply(b, file + (size - bytes.size), bytes.size);
     }
     return bytes;
 }

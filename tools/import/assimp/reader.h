@@ -9,8 +9,9 @@
 /* Checks and mends what assimp would trust or misread, and returns the bytes to show it. */
 byte_span assimp_prepare(builder *b, const char *path, uint8_t *file, size_t size);
 
-/* Fails unless the body of a PLY holds all that its header and its lists claim. */
-void ply_check(builder *b, byte_span file);
+/* Fails unless the body of a PLY holds all that its header and its lists claim. Returns the size of
+ * the header. */
+size_t ply_check(builder *b, byte_span file);
 
 void assimp_read_materials(builder *b, const struct aiScene *scene);
 
