@@ -67,7 +67,7 @@ static void text_formats_read_alike_however_they_were_saved(void **state)
         {"a.ply", "A.PLY", PLY_HEADER("ascii", "3") PLY_FACE PLY_VERTICES "3 0 1 2\n"},
         {"a.stl", "A.STL",
          "solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 2 0 0\nvertex 0 3 0\n"
-         "endloop\nendfacet\nendsolid a\n"}};
+         "endloop\nendfacet\nendsolid a\nsolid empty\nendsolid empty\n"}};
     for (size_t i = 0; i < LENGTH(rows); i++) {
         assert_is_the_triangle(save_text(rows[i][0], rows[i][2]));
         assert_is_the_triangle(save_as_on_windows(rows[i][1], rows[i][2]));
@@ -122,7 +122,7 @@ static void a_scene_keeps_its_hierarchy_instancing_and_cameras(void **state)
     model_free(&m);
 
     const struct aiScene *scene = aiImportFile("a.dae", 0);
-    assert_int_equal(aiExportScene(scene, "fbx", "a.fbx", 0), aiReturn_SUCCESS);
+    assert_int_equal(aiExportScene(scene, "fbxa", "a.fbx", 0), aiReturn_SUCCESS);
     aiReleaseImport(scene);
     m = load("a.fbx");
     assert_is_the_pair(&m);
@@ -168,7 +168,7 @@ static void each_fault_is_named(void **state)
     static const char *const rows[][3] = {
         {"a.ply", PLY_HEADER("ascii", "2000000000") PLY_FACE PLY_VERTICES, "claims 2000000000"},
         {"a.ply", PLY_HEADER("ascii", "3") PLY_FACE PLY_VERTICES "2000000000 0 1", "truncated"},
-        {"a.ply", PLY_HEADER("ascii", "3") PLY_FACE PLY_VERTICES "3 0 1 7\n", "out of range"},
+        {"a.ply", PLY_HEADER("ascii", "3") PLY_FACE PLY_VERTICES "3 0 1 7\n", "index 7 is past"},
         {"a.ply", PLY_HEADER("ascii", "3") "end_header\n" PLY_VERTICES, "only points"},
         {"a.ply", PLY_HEADER("ascii", "3"), "no end_header"},
         {"a.obj", "v 0 0 0\nv 2 0 0\nv 0 3 0\nl 1 2 3\n", "no triangles, only lines"},

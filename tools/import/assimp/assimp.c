@@ -94,13 +94,11 @@ static const struct aiScene *import(builder *b, file_system *system)
     /* Or else assimp invents nodes for pivots, and meshes for bones. */
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
+    /* Without assimp's validator, which refuses a whole file for one empty group. */
     const struct aiScene *scene = aiImportFileExWithProperties(
-        system->input_path, aiProcess_ValidateDataStructure | aiProcess_Triangulate,
-        &system->callbacks, settings);
+        system->input_path, aiProcess_Triangulate, &system->callbacks, settings);
     aiReleasePropertyStore(settings);
-    if (!scene && strstr(aiGetErrorString(), "contains no faces")) {
-        b->model->left_out |= MODEL_POINTS; /* To its validator, a point cloud is a broken mesh. */
-    } else if (!scene) {
+    if (!scene) {
         BUILDER_FAIL(b, "assimp cannot read it: %s", aiGetErrorString());
     }
     return scene;

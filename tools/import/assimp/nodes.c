@@ -114,6 +114,16 @@ static void read_cameras(builder *b, const struct aiScene *scene, const placed_n
     }
 }
 
+static bool has_meshes(builder *b, const struct aiScene *scene, const struct aiNode *node)
+{
+    for (uint32_t i = 0; i < node->mNumMeshes; i++) {
+        if (node->mMeshes[i] >= scene->mNumMeshes) {
+            BUILDER_FAIL(b, "a mesh of \"%.200s\" is missing", node->mName.data);
+        }
+    }
+    return node->mNumMeshes > 0 && !b->failed;
+}
+
 void assimp_read_nodes(builder *b, const struct aiScene *scene, const model_part *parts)
 {
     uint32_t count = 0;
@@ -122,7 +132,7 @@ void assimp_read_nodes(builder *b, const struct aiScene *scene, const model_part
     builder_add_nodes(b, count);
     for (uint32_t n = 0; n < count && !b->failed; n++) {
         builder_name_node(b, n, nodes[n].source->mName.data);
-        if (nodes[n].source->mNumMeshes > 0) {
+        if (has_meshes(b, scene, nodes[n].source)) {
             add_instance(b, &nodes[n], n, mesh_of(b, nodes[n].source, parts, made));
         }
     }

@@ -106,10 +106,18 @@ static model_part read_triangles(builder *b, const struct aiMesh *mesh)
             continue;
         }
         uint32_t *corners = builder_add_indices(b, 3);
-        if (corners) {
-            memcpy(corners, face->mIndices, 3 * sizeof *corners);
+        for (int c = 0; corners && c < 3; c++) {
+            corners[c] = face->mIndices[c];
+            if (corners[c] >= mesh->mNumVertices) {
+                BUILDER_FAIL(b, "index %u is past the %u vertices of \"%.200s\"", corners[c],
+                             mesh->mNumVertices, mesh->mName.data);
+            }
         }
     }
+    if (part.material >= m->material_count) {
+        BUILDER_FAIL(b, "the material of \"%.200s\" is missing", mesh->mName.data);
+    }
+    m->left_out |= mesh->mNumVertices > 0 && mesh->mNumFaces == 0 ? MODEL_POINTS : 0U;
     part.index_count = m->index_count - part.first_index;
     m->left_out |= (mesh->mNumBones ? MODEL_SKINNING : 0U) |
                    (mesh->mNumAnimMeshes ? MODEL_MORPHS : 0U) |

@@ -23,8 +23,11 @@ static void prepare_obj(char *text)
 {
     for (char *line = text; *line; line += strcspn(line, "\r\n")) {
         line += strspn(line, " \t\r\n");
-        if (line[0] == 'v' && (line[1] == ' ' || line[1] == '\t')) {
+        bool one_letter = line[0] && (line[1] == ' ' || line[1] == '\t');
+        if (one_letter && line[0] == 'v') {
             blank_weight(line + 1);
+        } else if (one_letter && line[0] == 'o') {
+            line[0] = 'g'; /* The same node, but assimp takes quadratic time over objects. */
         }
     }
 }
