@@ -18,3 +18,7 @@ add_test(NAME asset.build_step COMMAND ${CMAKE_COMMAND}
   -DWINNOW_SOURCE=${PROJECT_SOURCE_DIR} -DWINNOW_EXECUTABLE=$<TARGET_FILE:winnow_cli>
   -DGENERATOR=${CMAKE_GENERATOR} -DSCRATCH=${CMAKE_CURRENT_BINARY_DIR}/build_step
   -P ${CMAKE_CURRENT_SOURCE_DIR}/build_step_test.cmake)
+
+# The same function with the program of this build, as a project that adds Winnow would have it.
+winnow_bake_assets(baked_case SOURCES ../cases/pinhole.gltf)
+add_test(NAME asset.built_here COMMAND winnow_cli info ${CMAKE_CURRENT_BINARY_DIR}/pinhole.wnw)
