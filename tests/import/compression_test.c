@@ -31,16 +31,12 @@ static void add_stream(document *d, const uint8_t *bytes, size_t size, const cha
 
 static void compress_with_meshopt(document *d)
 {
-    float positions[12];
-    float filtered[12];
+    /* For the exponential filter: 1 is 2 * 2^-1. */
+    const uint32_t one = 0xFF000002;
+    const uint32_t filtered[] = {0, 0, 0, one, 0, 0, one, one, 0, 0, one, 0};
     uint8_t bytes[256];
     document_reset(d);
-    memcpy(positions, d->bytes, sizeof positions);
-#if MESHOPTIMIZER_VERSION >= 190
-    meshopt_encodeFilterExp(filtered, 4, 12, 15, positions, meshopt_EncodeExpSharedVector);
-#else
-    meshopt_encodeFilterExp(filtered, 4, 12, 15, positions);
-#endif
+    meshopt_encodeVertexVersion(0);
     add_stream(d, bytes, meshopt_encodeVertexBuffer(bytes, sizeof bytes, filtered, 4, 12),
                "ATTRIBUTES", 4, 12);
     add_stream(d, bytes,

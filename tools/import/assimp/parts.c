@@ -100,7 +100,8 @@ static model_part read_triangles(builder *b, const struct aiMesh *mesh)
 {
     model *m = b->model;
     model_part part = {.material = mesh->mMaterialIndex, .first_index = m->index_count};
-    for (const struct aiFace *face = mesh->mFaces; face < mesh->mFaces + mesh->mNumFaces; face++) {
+    for (uint32_t f = 0; f < mesh->mNumFaces; f++) {
+        const struct aiFace *face = &mesh->mFaces[f];
         if (face->mNumIndices != 3) {
             m->left_out |= face->mNumIndices == 1 ? MODEL_POINTS : MODEL_LINES;
             continue;
