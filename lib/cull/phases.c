@@ -80,7 +80,7 @@ wn_result wn_check_outputs(const wn_view *view, wn_phase phase)
     WN_CHECK(host, view->list, WN_ERROR_INVALID_OPERATION,
              "view must be culled with wn_cmd_cull before it is drawn or gathered");
     WN_TRY(check_is_phase(host, phase));
-    WN_CHECK(host, phase == WN_PHASE_EARLY || !(view->desc.occlusion && view->progress.early),
+    WN_CHECK(host, phase == WN_PHASE_EARLY || !view->awaits_late,
              WN_ERROR_INVALID_OPERATION,
              "view must be culled with WN_PHASE_LATE before more than its early phase is drawn or "
              "gathered");
@@ -118,6 +118,7 @@ void wn_enter_phase(wn_view *view, wn_phase phase, WnCull *job)
     wn_progress *progress = wn_current_progress(view);
     view->outputs_version += phase != WN_PHASE_LATE;
     progress->early = phase == WN_PHASE_EARLY;
+    view->awaits_late = progress->early && view->desc.occlusion;
     progress->pyramids &= phase != WN_PHASE_EARLY;
     if (phase == WN_PHASE_ALL) {
         return;

@@ -111,6 +111,7 @@ struct wn_view {
     wn_history history;
     wn_pyramid pyramids[WN_EYES];
     wn_progress progress;
+    bool awaits_late; /* Its outputs are an early phase's alone. Only a cull changes that. */
 
     uint64_t outputs_version; /* Counts the culls that replaced them. */
     wn_retiree retiree;       /* A queue may read the version until the frame ends. */

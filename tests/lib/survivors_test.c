@@ -96,8 +96,10 @@ static void each_phase_has_its_own_survivors(void **state)
         wn_buffer *survivors = NULL;
         assert_ok(wn_cmd_cull(cmd, &v->view, 1, WN_PHASE_EARLY));
         if (phase != WN_PHASE_EARLY) {
+            viewer_aim(v, camera); /* Which does not make half a frame whole. */
             assert_refused(f, wn_cmd_gather_survivors(cmd, v->view, 0, phase, &survivors),
                            WN_ERROR_INVALID_OPERATION, "WN_PHASE_LATE");
+            assert_ok(wn_cmd_cull(cmd, &v->view, 1, WN_PHASE_EARLY));
             const wn_depth depth = {.view = wn_target_get_handles(e->target)->depth.view,
                                     .format = VK_FORMAT_D32_SFLOAT};
             assert_ok(wn_cmd_begin_target(cmd, e->target, &e->clear));
