@@ -7,7 +7,7 @@ static void a_case_reports_its_counts_and_times(void **state)
 {
     (void)state;
     const run r = WINNOW("bench", "--case", "cloud-16m-far-mixed", "--instances", "20000",
-                         "--meshes", "3", "--json", "--validate");
+                         "--meshes", "3", "--warm", "--json", "--validate");
     assert_succeeded(&r);
     json_t *report = json_loads(r.out, 0, NULL);
     const char *device, *name;
@@ -29,7 +29,8 @@ static void a_case_reports_its_counts_and_times(void **state)
 static void the_append_case_passes_its_own_check(void **state)
 {
     (void)state;
-    const run r = WINNOW("bench", "--case", "append-16m", "--instances", "100000", "--json");
+    const run r =
+        WINNOW("bench", "--case", "append-16m", "--instances", "100000", "--warm", "--json");
     assert_succeeded(&r);
     json_t *report = json_loads(r.out, 0, NULL);
     int appended;
@@ -43,7 +44,7 @@ static void the_draw_cases_match_their_baselines_pictures(void **state)
 {
     (void)state;
     const run r = WINNOW("bench", "--case", "multi-draw-10k", "--case", "queued-draw-10k",
-                         "--instances", "300", "--json", "--validate");
+                         "--instances", "300", "--warm", "--json", "--validate");
     assert_succeeded(&r);
     json_t *report = json_loads(r.out, 0, NULL);
     int multi, queued;
@@ -53,6 +54,21 @@ static void the_draw_cases_match_their_baselines_pictures(void **state)
                      0);
     assert_int_equal(multi, 300);
     assert_int_equal(queued, 300);
+    json_decref(report);
+}
+
+static void the_occlusion_cases_agree_with_their_baselines(void **state)
+{
+    (void)state;
+    const run r = WINNOW("bench", "--case", "frame-1m", "--case", "views-5", "--instances", "2000",
+                         "--warm", "--json");
+    assert_succeeded(&r);
+    json_t *report = json_loads(r.out, 0, NULL);
+    int in_cloud, in_views;
+    assert_int_equal(
+        json_unpack(report, "{s[{si}{si}!]}", "cases", "drawn", &in_cloud, "drawn", &in_views), 0);
+    assert_in_range(in_cloud, 250, 450);
+    assert_in_range(in_views, 500, 5 * 2000);
     json_decref(report);
 }
 
@@ -74,6 +90,7 @@ int main(void)
         cmocka_unit_test(a_case_reports_its_counts_and_times),
         cmocka_unit_test(the_append_case_passes_its_own_check),
         cmocka_unit_test(the_draw_cases_match_their_baselines_pictures),
+        cmocka_unit_test(the_occlusion_cases_agree_with_their_baselines),
         cmocka_unit_test(cases_are_listed_and_checked_by_name)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -120,7 +120,7 @@ static bool verify(const gpu *g, uint32_t item_count, const char *name, output *
                     arguments->instanceCount, *count);
 }
 
-static bool run(const gpu *g, const bench_case *spec, uint32_t frames, bool by_workgroup,
+static bool run(const gpu *g, const bench_case *spec, race_rules rules, bool by_workgroup,
                 bench_result *out)
 {
     appenders a = {.item_count = spec->instances,
@@ -129,7 +129,7 @@ static bool run(const gpu *g, const bench_case *spec, uint32_t frames, bool by_w
     contender contenders[] = {{.record = record_ours, .user = &a},
                               {.record = record_theirs, .user = &a}};
     uint32_t count = 0;
-    const bool ok = set_up(g, &a) && race(g, frames, contenders, COUNT_OF(contenders)) &&
+    const bool ok = set_up(g, &a) && race(g, rules, contenders, COUNT_OF(contenders)) &&
                     verify(g, a.item_count, "Winnow", &a.ours, &count) &&
                     verify(g, a.item_count, "the baseline", &a.theirs, &count);
     *out = (bench_result){.instances = a.item_count,
@@ -147,12 +147,12 @@ static bool run(const gpu *g, const bench_case *spec, uint32_t frames, bool by_w
     return ok;
 }
 
-bool run_append(const gpu *g, const bench_case *spec, uint32_t frames, bench_result *out)
+bool run_append(const gpu *g, const bench_case *spec, race_rules rules, bench_result *out)
 {
-    return run(g, spec, frames, false, out);
+    return run(g, spec, rules, false, out);
 }
 
-bool run_workgroup_append(const gpu *g, const bench_case *spec, uint32_t frames, bench_result *out)
+bool run_workgroup_append(const gpu *g, const bench_case *spec, race_rules rules, bench_result *out)
 {
-    return run(g, spec, frames, true, out);
+    return run(g, spec, rules, true, out);
 }

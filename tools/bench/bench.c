@@ -26,7 +26,7 @@ static const bench_case cases[] = {
 
 typedef struct request {
     bool chosen[CASE_COUNT];
-    bool any_chosen, list, json;
+    bool any_chosen, list, warm, json;
     uint32_t frames, instances, meshes; /* 0: the default. */
     gpu_options gpu;
 } request;
@@ -61,6 +61,7 @@ static status parse_request(int argc, char **argv, request *r)
         {"--instances", "N", "use this many instances in every case", parse_count, &r->instances,
          NULL},
         {"--meshes", "N", "use this many meshes in every case", parse_count, &r->meshes, NULL},
+        {.name = "--warm", .help = "do not empty the caches before each sample", .given = &r->warm},
         json_option(&r->json),
         device_option(&r->gpu),
         validate_option(&r->gpu),
@@ -143,7 +144,7 @@ static bool run_cases(const request *r, const gpu *g, json_t *rows)
         spec.instances = r->instances ? r->instances : spec.instances;
         spec.meshes = r->meshes ? r->meshes : spec.meshes;
         bench_result result;
-        if (!spec.run(g, &spec, r->frames ? r->frames : frames, &result)) {
+        if (!spec.run(g, &spec, (race_rules){r->frames ? r->frames : frames, r->warm}, &result)) {
             return false;
         }
         if (!r->json) {

@@ -2,7 +2,7 @@
 #ifndef WINNOW_BENCH_CASE_H
 #define WINNOW_BENCH_CASE_H
 
-#include "cli/gpu.h"
+#include "bench/race.h"
 
 typedef struct bench_result {
     uint32_t instances, drawn, commands;
@@ -14,7 +14,7 @@ typedef struct bench_result {
 } bench_result;
 
 typedef struct bench_case bench_case;
-typedef bool case_runner(const gpu *g, const bench_case *spec, uint32_t frames, bench_result *out);
+typedef bool case_runner(const gpu *g, const bench_case *spec, race_rules rules, bench_result *out);
 
 struct bench_case {
     const char *name;

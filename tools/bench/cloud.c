@@ -148,7 +148,7 @@ static bool count_survivors(cloud *c, bench_result *out)
     return true;
 }
 
-static bool measure(const gpu *g, uint32_t frames, cloud *c, bench_result *out)
+static bool measure(const gpu *g, race_rules rules, cloud *c, bench_result *out)
 {
     bool (*const baselines[])(VkCommandBuffer, void *) = {
         [CULL] = flat_record_cull, [PYRAMID] = flat_record_pyramid, [FRAME] = flat_record_frame};
@@ -157,7 +157,7 @@ static bool measure(const gpu *g, uint32_t frames, cloud *c, bench_result *out)
         {.record = record_work, .user = &c->plain, .warm = !culls},
         {.record = baselines[c->plain.work], .user = &c->baseline, .warm = !culls},
         {.record = record_profiled_work, .user = &c->timed}};
-    if (!race(g, frames, contenders, culls ? 3 : 2)) {
+    if (!race(g, rules, contenders, culls ? 3 : 2)) {
         return false;
     }
     *out = (bench_result){.gpu_us = contenders[0].gpu_us,
@@ -166,7 +166,7 @@ static bool measure(const gpu *g, uint32_t frames, cloud *c, bench_result *out)
     return !culls || count_survivors(c, out);
 }
 
-static bool run(const gpu *g, const bench_case *spec, work w, uint32_t frames, bench_result *out)
+static bool run(const gpu *g, const bench_case *spec, work w, race_rules rules, bench_result *out)
 {
     model m;
     failure why;
@@ -176,7 +176,7 @@ static bool run(const gpu *g, const bench_case *spec, work w, uint32_t frames, b
     cloud c = {0};
     bool ok = set_up(g, spec, w, &m, &c);
     model_free(&m);
-    ok = ok && measure(g, frames, &c, out);
+    ok = ok && measure(g, rules, &c, out);
 
     ok = wn_device_wait(g->device) == WN_OK && ok;
     wn_view_destroy(c.plain.view);
@@ -187,17 +187,17 @@ static bool run(const gpu *g, const bench_case *spec, work w, uint32_t frames, b
     return ok;
 }
 
-bool run_cloud(const gpu *g, const bench_case *spec, uint32_t frames, bench_result *out)
+bool run_cloud(const gpu *g, const bench_case *spec, race_rules rules, bench_result *out)
 {
-    return run(g, spec, CULL, frames, out);
+    return run(g, spec, CULL, rules, out);
 }
 
-bool run_pyramid(const gpu *g, const bench_case *spec, uint32_t frames, bench_result *out)
+bool run_pyramid(const gpu *g, const bench_case *spec, race_rules rules, bench_result *out)
 {
-    return run(g, spec, PYRAMID, frames, out);
+    return run(g, spec, PYRAMID, rules, out);
 }
 
-bool run_cloud_frame(const gpu *g, const bench_case *spec, uint32_t frames, bench_result *out)
+bool run_cloud_frame(const gpu *g, const bench_case *spec, race_rules rules, bench_result *out)
 {
-    return run(g, spec, FRAME, frames, out);
+    return run(g, spec, FRAME, rules, out);
 }

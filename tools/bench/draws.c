@@ -213,14 +213,14 @@ static void tear_down(const draws *d)
     free(d->instance_counts);
 }
 
-static bool run(const gpu *g, const bench_case *spec, uint32_t frames, bool queued,
+static bool run(const gpu *g, const bench_case *spec, race_rules rules, bool queued,
                 bench_result *out)
 {
     draws d = {.context = g->handles->context, .count = spec->instances, .queued = queued};
     contender sides[SIDES] = {{.record = record_ours, .user = &d},
                               {.record = record_theirs, .user = &d}};
     uint32_t covered = 0;
-    const bool ok = set_up(g, &d) && race(g, frames, sides, SIDES) && verify(g, &d, &covered);
+    const bool ok = set_up(g, &d) && race(g, rules, sides, SIDES) && verify(g, &d, &covered);
     *out = (bench_result){.instances = d.count,
                           .drawn = covered,
                           .commands = d.count,
@@ -232,12 +232,12 @@ static bool run(const gpu *g, const bench_case *spec, uint32_t frames, bool queu
     return ok;
 }
 
-bool run_multi_draw(const gpu *g, const bench_case *spec, uint32_t frames, bench_result *out)
+bool run_multi_draw(const gpu *g, const bench_case *spec, race_rules rules, bench_result *out)
 {
-    return run(g, spec, frames, false, out);
+    return run(g, spec, rules, false, out);
 }
 
-bool run_queued_draws(const gpu *g, const bench_case *spec, uint32_t frames, bench_result *out)
+bool run_queued_draws(const gpu *g, const bench_case *spec, race_rules rules, bench_result *out)
 {
-    return run(g, spec, frames, true, out);
+    return run(g, spec, rules, true, out);
 }

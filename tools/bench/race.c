@@ -28,6 +28,7 @@ typedef struct track {
     uint32_t count, frames;
     kernel evict;
     wn_buffer *ballast;
+    VkDeviceSize ballast_bytes;
     VkQueryPool stamps; /* Two for each sample. */
     double *samples;    /* By contender, then frame. */
     uint64_t (*ticks)[2];
@@ -78,7 +79,8 @@ static bool prepare(track *t)
                        &t->evict)) {
         return false;
     }
-    TRY(wn_buffer_create(handles->context, &(wn_buffer_desc){.size = EVICTION_BYTES}, &t->ballast));
+    TRY(wn_buffer_create(handles->context, &(wn_buffer_desc){.size = t->ballast_bytes},
+                         &t->ballast));
     VkCommandBuffer cmd;
     TRY(wn_device_begin_frame(t->gpu->device, &cmd));
     vkCmdFillBuffer(cmd, wn_buffer_span(t->ballast).buffer, 0, VK_WHOLE_SIZE, 0);
@@ -89,7 +91,7 @@ static bool prepare(track *t)
 static bool run_frame(track *t, uint32_t frame)
 {
     const VkPipelineStageFlags all = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
-    const evict_push push = {wn_buffer_span(t->ballast).address, EVICTION_BYTES / 16};
+    const evict_push push = {wn_buffer_span(t->ballast).address, t->ballast_bytes / 16};
     VkCommandBuffer cmd;
     TRY(wn_device_begin_frame(t->gpu->device, &cmd));
     for (uint32_t i = 0; i < t->count; i++) {
@@ -99,7 +101,7 @@ static bool run_frame(track *t, uint32_t frame)
         contender *c = &t->contenders[i];
         c->frame = frame;
         if (!c->warm) {
-            kernel_dispatch(cmd, &t->evict, &push, EVICTION_WORKGROUPS);
+            kernel_dispatch(cmd, &t->evict, &push, push.count > 1 ? EVICTION_WORKGROUPS : 1);
         } else if (!c->record(cmd, c->user)) {
             return false;
         }
@@ -157,9 +159,13 @@ static bool collect(track *t)
     return true;
 }
 
-bool race(const gpu *g, uint32_t frames, contender *contenders, uint32_t count)
+bool race(const gpu *g, race_rules rules, contender *contenders, uint32_t count)
 {
-    track t = {.gpu = g, .contenders = contenders, .count = count, .frames = frames};
+    track t = {.gpu = g,
+               .contenders = contenders,
+               .count = count,
+               .frames = rules.frames,
+               .ballast_bytes = rules.keep_caches ? 16 : EVICTION_BYTES};
     bool ok = prepare(&t) && run_frames(&t);
     ok = wn_device_wait(g->device) == WN_OK && ok && collect(&t);
     kernel_destroy(&t.evict);

@@ -4,6 +4,11 @@
 
 #include "cli/gpu.h"
 
+typedef struct race_rules {
+    uint32_t frames;
+    bool keep_caches; /* Skips the 256 MB read before each sample. */
+} race_rules;
+
 typedef struct contender {
     /* Records one frame's work. */
     bool (*record)(VkCommandBuffer cmd, void *user);
@@ -19,7 +24,7 @@ typedef struct contender {
 
 /* Warms the GPU up, then runs every contender once a frame, by default on a cold cache. Returns
  * with the GPU idle. */
-bool race(const gpu *g, uint32_t frames, contender *contenders, uint32_t count);
+bool race(const gpu *g, race_rules rules, contender *contenders, uint32_t count);
 
 /* Sorts the values. */
 double median(double *values, uint32_t count);

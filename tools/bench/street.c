@@ -66,21 +66,21 @@ static bool count_along_path(renderer *r, uint32_t frames, bench_result *out)
     return true;
 }
 
-static bool time_street(const gpu *g, uint32_t frames, drive drives[2], bench_result *out)
+static bool time_street(const gpu *g, race_rules rules, drive drives[2], bench_result *out)
 {
     contender contenders[2];
     for (int i = 0; i < 2; i++) {
         contenders[i] = (contender){.record = record_frame, .user = &drives[i]};
         drives[i].timing = &contenders[i];
     }
-    const bool ok = race(g, frames, contenders, 2);
+    const bool ok = race(g, rules, contenders, 2);
     drives[0].timing = drives[1].timing = NULL;
     *out = (bench_result){.gpu_us = contenders[0].gpu_us,
                           .cpu_us = contenders[0].cpu_us,
                           .baseline_us = contenders[1].gpu_us};
     bench_result unoccluded = {0};
-    return ok && count_along_path(&drives[0].renderer, frames, out) &&
-           count_along_path(&drives[1].renderer, frames, &unoccluded) &&
+    return ok && count_along_path(&drives[0].renderer, rules.frames, out) &&
+           count_along_path(&drives[1].renderer, rules.frames, &unoccluded) &&
            (abs((int)out->pixel_owners - (int)unoccluded.pixel_owners) <= TIED_OWNERS ||
             complain("%u instances own a pixel with occlusion, but %u without", out->pixel_owners,
                      unoccluded.pixel_owners));
@@ -101,26 +101,27 @@ static void find_worst_cut(double *frame_us, uint32_t frames, bench_result *out)
     }
 }
 
-static bool time_cuts(const gpu *g, uint32_t frames, drive *d, bench_result *out)
+static bool time_cuts(const gpu *g, race_rules rules, drive *d, bench_result *out)
 {
     contender timing = {.record = record_frame, .user = d};
-    timing.frame_us = calloc(frames, sizeof *timing.frame_us);
+    timing.frame_us = calloc(rules.frames, sizeof *timing.frame_us);
     if (!timing.frame_us) {
         return complain("out of memory");
     }
     d->timing = &timing;
     d->cuts = true;
-    const bool ok = race(g, frames, &timing, 1);
+    const bool ok = race(g, rules, &timing, 1);
     d->timing = NULL;
     *out = (bench_result){.cpu_us = timing.cpu_us};
     if (ok) {
-        find_worst_cut(timing.frame_us, frames, out);
+        find_worst_cut(timing.frame_us, rules.frames, out);
     }
     free(timing.frame_us);
     return ok && report(&d->renderer, out);
 }
 
-static bool run(const gpu *g, const bench_case *spec, bool cuts, uint32_t frames, bench_result *out)
+static bool run(const gpu *g, const bench_case *spec, bool cuts, race_rules rules,
+                bench_result *out)
 {
     model m;
     if (!load_city(spec->instances, &m)) {
@@ -132,11 +133,11 @@ static bool run(const gpu *g, const bench_case *spec, bool cuts, uint32_t frames
     drive drives[2] = {0};
     bool ok = renderer_create(g->device, &m, &extent, &settings, &drives[0].renderer);
     if (cuts) {
-        ok = ok && time_cuts(g, frames, &drives[0], out);
+        ok = ok && time_cuts(g, rules, &drives[0], out);
     } else {
         settings.cull = CULL_FRUSTUM;
         ok = ok && renderer_create(g->device, &m, &extent, &settings, &drives[1].renderer) &&
-             time_street(g, frames, drives, out);
+             time_street(g, rules, drives, out);
     }
     renderer_destroy(&drives[0].renderer);
     renderer_destroy(&drives[1].renderer);
@@ -144,12 +145,12 @@ static bool run(const gpu *g, const bench_case *spec, bool cuts, uint32_t frames
     return ok;
 }
 
-bool run_street(const gpu *g, const bench_case *spec, uint32_t frames, bench_result *out)
+bool run_street(const gpu *g, const bench_case *spec, race_rules rules, bench_result *out)
 {
-    return run(g, spec, false, frames, out);
+    return run(g, spec, false, rules, out);
 }
 
-bool run_cuts(const gpu *g, const bench_case *spec, uint32_t frames, bench_result *out)
+bool run_cuts(const gpu *g, const bench_case *spec, race_rules rules, bench_result *out)
 {
-    return run(g, spec, true, frames, out);
+    return run(g, spec, true, rules, out);
 }

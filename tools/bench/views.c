@@ -51,7 +51,7 @@ static bool compare(const frame_views ways[2], bench_result *out)
     return true;
 }
 
-static bool measure(const gpu *g, uint32_t frames, frame_views ways[2], bench_result *out)
+static bool measure(const gpu *g, race_rules rules, frame_views ways[2], bench_result *out)
 {
     contender contenders[2];
     for (uint32_t way = 0; way < 2; way++) {
@@ -61,14 +61,14 @@ static bool measure(const gpu *g, uint32_t frames, frame_views ways[2], bench_re
                                &ways[way].views[i]));
         }
     }
-    const bool ok = race(g, frames, contenders, 2);
+    const bool ok = race(g, rules, contenders, 2);
     *out = (bench_result){.gpu_us = contenders[0].gpu_us,
                           .cpu_us = contenders[0].cpu_us,
                           .baseline_us = contenders[1].gpu_us};
     return ok && compare(ways, out);
 }
 
-bool run_views(const gpu *g, const bench_case *spec, uint32_t frames, bench_result *out)
+bool run_views(const gpu *g, const bench_case *spec, race_rules rules, bench_result *out)
 {
     model m;
     if (!load_city(spec->instances, &m)) {
@@ -81,7 +81,7 @@ bool run_views(const gpu *g, const bench_case *spec, uint32_t frames, bench_resu
     ways[1] = ways[0];
     ways[0].views_a_call = VIEWS;
     ways[1].views_a_call = 1;
-    ok = ok && measure(g, frames, ways, out);
+    ok = ok && measure(g, rules, ways, out);
     for (uint32_t i = 0; i < 2 * VIEWS; i++) {
         wn_view_destroy(ways[i / VIEWS].views[i % VIEWS]);
     }
