@@ -35,16 +35,29 @@ static uint32_t core_count(void)
 #endif
 }
 
-/* Runs a range of the newest open loop. The lock is held before and after, but not meanwhile. */
-static void run_a_range(wn_crew *crew)
+static bool is_open(const wn_loop *loop)
 {
-    wn_loop *loop = crew->open_loops;
+    return loop && loop->handed_out < loop->count;
+}
+
+static void close_loop(wn_crew *crew, const wn_loop *loop)
+{
+    wn_loop **link = &crew->open_loops;
+    while (*link != loop) {
+        link = &(*link)->older;
+    }
+    *link = loop->older;
+}
+
+/* The lock is held before and after, but not meanwhile. */
+static void run_a_range(wn_crew *crew, wn_loop *loop)
+{
     const uint32_t first = loop->handed_out;
     const uint32_t end = first + WN_MIN(loop->grain, loop->count - first);
     loop->handed_out = end;
     loop->running++;
     if (end == loop->count) {
-        crew->open_loops = loop->older;
+        close_loop(crew, loop);
     }
 
     wn_lock_release(&crew->lock);
@@ -53,18 +66,21 @@ static void run_a_range(wn_crew *crew)
     }
     wn_lock_acquire(&crew->lock);
 
-    if (--loop->running == 0 && loop->handed_out == loop->count) {
+    if (--loop->running == 0 && !is_open(loop)) {
         wn_signal_all(&crew->changed);
     }
 }
 
-static WN_THREAD_FUNCTION(help, argument)
+static WN_THREAD_RESULT help(void *argument)
 {
     wn_crew *crew = argument;
     wn_lock_acquire(&crew->lock);
     while (!crew->dismissed) {
-        if (crew->open_loops) {
-            run_a_range(crew);
+        /* A mesh of its own costs a thread no waiting, so it joins another's only when none is
+         * left. */
+        wn_loop *loop = is_open(crew->outermost) ? crew->outermost : crew->open_loops;
+        if (loop) {
+            run_a_range(crew, loop);
         } else {
             wn_signal_wait(&crew->changed, &crew->lock);
         }
@@ -87,16 +103,19 @@ bool wn_for_ranges(wn_crew *crew, uint32_t count, uint32_t grain, wn_range_task 
     loop.number = crew->loops_opened++;
     loop.older = crew->open_loops;
     crew->open_loops = &loop;
+    crew->outermost = crew->outermost ? crew->outermost : &loop;
     wn_signal_all(&crew->changed);
 
     /* Older loops are left to others: starting another mesh here would hold up this one. */
-    while (loop.handed_out < count || loop.running > 0) {
-        if (crew->open_loops && crew->open_loops->number >= loop.number) {
-            run_a_range(crew);
+    while (is_open(&loop) || loop.running > 0) {
+        wn_loop *next = is_open(&loop) ? &loop : crew->open_loops;
+        if (next && next->number >= loop.number) {
+            run_a_range(crew, next);
         } else {
             wn_signal_wait(&crew->changed, &crew->lock);
         }
     }
+    crew->outermost = crew->outermost == &loop ? NULL : crew->outermost;
     wn_lock_release(&crew->lock);
     return wn_crew_ok(crew);
 }

@@ -22,6 +22,7 @@ typedef struct wn_crew {
     wn_lock lock;
     wn_signal changed;
     struct wn_loop *open_loops; /* Those with ranges left to hand out, newest first. */
+    struct wn_loop *outermost;  /* The one that all others run within. */
     uint64_t loops_opened;
     bool dismissed;
     uint32_t result; /* A wn_result. Atomic. */

@@ -10,7 +10,7 @@
 #ifdef _WIN32
 
 typedef HANDLE wn_thread;
-#define WN_THREAD_FUNCTION(name, argument) DWORD WINAPI name(void *argument)
+#define WN_THREAD_RESULT DWORD WINAPI
 #define wn_thread_start(thread, run, argument)                                                     \
     ((*(thread) = CreateThread(NULL, 0, run, argument, 0, NULL)) != NULL)
 #define wn_thread_join(thread) (WaitForSingleObject(thread, INFINITE), (void)CloseHandle(thread))
@@ -24,7 +24,7 @@ typedef CONDITION_VARIABLE wn_signal;
 #else
 
 typedef pthread_t wn_thread;
-#define WN_THREAD_FUNCTION(name, argument) void *name(void *argument)
+#define WN_THREAD_RESULT void *
 #define wn_thread_start(thread, run, argument) (pthread_create(thread, NULL, run, argument) == 0)
 #define wn_thread_join(thread) ((void)pthread_join(thread, NULL))
 

@@ -132,6 +132,30 @@ static void an_open_rim_simplifies_in_every_piece(void **state)
     torus_destroy(t);
 }
 
+static void a_rough_piece_keeps_more_triangles_rather_than_set_the_error(void **state)
+{
+    (void)state;
+    const float roughness = 0.1F;
+    torus *t = torus_create(260);
+    for (uint32_t v = 0; v < t->part.vertex_count; v++) {
+        torus_vertex *vertex = &t->vertices[v];
+        if (vertex->uv[0] > 0.1F && vertex->uv[0] < 0.17F) {
+            const float noise = (float)(v * v * 2654435761U >> 24) / 256;
+            for (int axis = 0; axis < 3; axis++) {
+                vertex->position[axis] += roughness * noise * vertex->normal[axis];
+            }
+        }
+    }
+    t->desc.options.max_lods = 2;
+    t->desc.options.lod_ratio = 0.15F;
+    const baked b = bake(&t->desc);
+    /* Taking the same share from every piece would give a sixth of the roughness. */
+    assert_true(b.file->lods[1].error < roughness / 10);
+    assert_true(b.file->parts[1].index_count < t->part.index_count / 3);
+    wn_asset_destroy(b.asset);
+    torus_destroy(t);
+}
+
 static void errors_are_in_mesh_units(void **state)
 {
     (void)state;
@@ -178,6 +202,7 @@ int main(void)
         cmocka_unit_test(pieces_meet_and_their_seams_dissolve),
         cmocka_unit_test(parts_meet_across_pieces),
         cmocka_unit_test(an_open_rim_simplifies_in_every_piece),
+        cmocka_unit_test(a_rough_piece_keeps_more_triangles_rather_than_set_the_error),
         cmocka_unit_test(errors_are_in_mesh_units),
         cmocka_unit_test(an_authors_lods_are_kept),
     };

@@ -13,13 +13,14 @@
 typedef struct bake_case {
     const char *name;
     uint32_t rings;  /* Of the torus. */
-    uint32_t meshes; /* Each lacks one more of its triangles, so that none is shared. */
+    uint32_t meshes; /* Each claims another error, so that none is shared. */
     uint32_t nodes;  /* Each has a name and an instance. */
 } bake_case;
 
 static const bake_case CASES[] = {
-    {"mesh-1m", 500, 1, 1},       {"mesh-10m", 1582, 1, 1},    {"meshes-1k", 30, 1000, 1000},
-    {"nodes-100k", 8, 1, 100000}, {"nodes-1m", 8, 1, 1000000},
+    {"mesh-1m", 500, 1, 1},        {"mesh-10m", 1582, 1, 1},
+    {"meshes-1k", 30, 1000, 1000}, {"meshes-100k", 3, 100000, 100000},
+    {"nodes-100k", 8, 1, 100000},  {"nodes-1m", 8, 1, 1000000},
 };
 #define CASE_COUNT (sizeof CASES / sizeof *CASES)
 
@@ -34,15 +35,12 @@ static void *need(void *memory)
 
 static void add_meshes(const bake_case *c, torus *t)
 {
-    wn_bake_part *parts = need(calloc(c->meshes, sizeof *parts));
     wn_bake_lod *lods = need(calloc(c->meshes, sizeof *lods));
     wn_bake_mesh *meshes = need(calloc(c->meshes, sizeof *meshes));
     t->desc.meshes = meshes;
     t->desc.mesh_count = c->meshes;
     for (uint32_t m = 0; m < c->meshes; m++) {
-        parts[m] = t->part;
-        parts[m].index_count -= 3 * m;
-        lods[m] = (wn_bake_lod){.parts = &parts[m], .part_count = 1};
+        lods[m] = (wn_bake_lod){1e-12F * (float)m, &t->part, 1};
         meshes[m] = (wn_bake_mesh){&lods[m], 1};
     }
 }
