@@ -6,6 +6,10 @@
 _Static_assert(WN_MAX_INSTANCES / 7 * 8 <= WN_MAX_SLOTS,
                "the tree holds a full scene and its holes");
 
+/* Additions are staged in pieces, as all of them could pass the largest allocation. */
+enum { ADDITIONS_A_PIECE = 1 << 21, MOST_PIECES = WN_MAX_INSTANCES / ADDITIONS_A_PIECE };
+_Static_assert(WN_MAX_INSTANCES % ADDITIONS_A_PIECE == 0, "the pieces hold a full scene");
+
 typedef struct update {
     wn_published next;
 
@@ -17,7 +21,7 @@ typedef struct update {
     bool reorders;
 
     wn_transient mesh_lods, mesh_bounds;
-    wn_span additions, moved, moved_to, removed;
+    wn_span additions[MOST_PIECES], moved, moved_to, removed;
 } update;
 
 static bool has_edits(const wn_edits *edits)
@@ -83,8 +87,11 @@ static wn_result prepare(wn_scene *scene, update *u)
         u->reorders = true;
         WN_TRY(wn_reorder_prepare(context, next, &scene->reorder));
     }
-    WN_TRY(wn_stage(context, edits->additions, edits->addition_count * sizeof(WnAddition),
-                    &u->additions));
+    for (uint32_t first = 0; first < edits->addition_count; first += ADDITIONS_A_PIECE) {
+        const size_t count = WN_MIN(edits->addition_count - first, ADDITIONS_A_PIECE);
+        WN_TRY(wn_stage(context, &edits->additions[first], count * sizeof(WnAddition),
+                        &u->additions[first / ADDITIONS_A_PIECE]));
+    }
     WN_TRY(wn_stage(context, edits->moved, edits->move_count * sizeof(uint32_t), &u->moved));
     WN_TRY(
         wn_stage(context, edits->moved_to, edits->move_count * sizeof(WnTransform), &u->moved_to));
@@ -142,12 +149,16 @@ static void record_edits(VkCommandBuffer cmd, const wn_scene *scene, const updat
 {
     const wn_context *context = scene->context;
     const wn_edits *edits = &scene->edits;
-    const WnEditPush push = {.instances = wn_instance_addresses(&u->next),
-                             .stale_leaves = u->next.tree.arrays[WN_TREE_STALE].address,
-                             .additions = u->additions.address,
-                             .moved_to = u->moved_to.address,
-                             .first_slot = scene->published.slot_count};
-    record_edit(cmd, context, WN_KERNEL_ADD, push, u->additions, edits->addition_count);
+    WnEditPush push = {.instances = wn_instance_addresses(&u->next),
+                       .stale_leaves = u->next.tree.arrays[WN_TREE_STALE].address,
+                       .moved_to = u->moved_to.address,
+                       .first_slot = scene->published.slot_count};
+    for (uint32_t i = 0; i < MOST_PIECES; i++) {
+        const uint32_t count = (uint32_t)(u->additions[i].size / sizeof(WnAddition));
+        push.additions = u->additions[i].address;
+        record_edit(cmd, context, WN_KERNEL_ADD, push, u->additions[i], count);
+        push.first_slot += count;
+    }
     record_edit(cmd, context, WN_KERNEL_MOVE, push, u->moved, edits->move_count);
     record_edit(cmd, context, WN_KERNEL_REMOVE, push, u->removed, edits->removal_count);
     wn_cmd_refit(cmd, context, &u->next, false);
