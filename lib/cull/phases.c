@@ -80,8 +80,7 @@ wn_result wn_check_outputs(const wn_view *view, wn_phase phase)
     WN_CHECK(host, view->list, WN_ERROR_INVALID_OPERATION,
              "view must be culled with wn_cmd_cull before it is drawn or gathered");
     WN_TRY(check_is_phase(host, phase));
-    WN_CHECK(host, phase == WN_PHASE_EARLY || !view->awaits_late,
-             WN_ERROR_INVALID_OPERATION,
+    WN_CHECK(host, phase == WN_PHASE_EARLY || !view->awaits_late, WN_ERROR_INVALID_OPERATION,
              "view must be culled with WN_PHASE_LATE before more than its early phase is drawn or "
              "gathered");
     return WN_OK;
