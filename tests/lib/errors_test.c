@@ -28,7 +28,7 @@ typedef struct mesh_draft {
 static void draft_mesh(mesh_draft *mesh)
 {
     *mesh = (mesh_draft){.desc = {.bounds.max = {1, 1, 1}, .lods = mesh->lods, .lod_count = 2},
-                         .lods = {one_lod, {1, &mesh->part, 1}},
+                         .lods = {one_lod, {1, &mesh->part, .part_count = 1}},
                          .part = triangle};
 }
 
