@@ -134,6 +134,10 @@ static void stamp(VkCommandBuffer cmd, const cull *c, uint32_t which)
         if (pool) {
             vk->CmdWriteTimestamp(cmd, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, pool, query);
         }
+        if (pool && c->context->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU) {
+            /* Lavapipe takes a timestamp only at the next barrier. */
+            wn_cmd_barrier(cmd, c->context, WN_BARRIER_INTERNAL);
+        }
     }
 }
 

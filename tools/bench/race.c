@@ -108,6 +108,9 @@ static bool run_frame(track *t, uint32_t frame)
         memory_barrier(cmd, all, all);
 
         vkCmdWriteTimestamp(cmd, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, t->stamps, 2 * sample);
+        if (t->gpu->handles->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU) {
+            memory_barrier(cmd, all, all); /* Lavapipe takes a timestamp only at the next one. */
+        }
         const double start = now_us();
         if (!c->record(cmd, c->user)) {
             return false;
