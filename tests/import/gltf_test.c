@@ -302,6 +302,72 @@ static void a_bad_lens_spoils_only_its_camera(void **state)
     }
 }
 
+static void a_materials_texture_transform_is_applied_to_its_uvs(void **state)
+{
+#define TRANSFORMED(fields) "{'extensions': {'KHR_texture_transform': {" fields "}}}"
+#define SCALED TRANSFORMED("'offset': [1, 2], 'scale': [0.5, 0.25]")
+#define BASE(texture) "'pbrMetallicRoughness': {'baseColorTexture': " texture "}"
+    static const struct {
+        const char *material;
+        float uv[2];
+        bool disputed;
+    } rows[] = {
+        {"{" BASE(SCALED) ", 'normalTexture': " SCALED "}", {3, 4}, false},
+        {"{" BASE(TRANSFORMED("'rotation': 1.57079632679, 'scale': [2, 1]")) "}", {8, -8}, false},
+        {"{'extensions': {'KHR_materials_sheen': {'sheenColorTexture': " SCALED "}}}",
+         {3, 4},
+         false},
+        {"{" BASE(TRANSFORMED("'texCoord': 1, 'scale': [9, 9]")) "}", {4, 8}, false},
+        {"{" BASE(SCALED) ", 'occlusionTexture': {'texCoord': 1}}", {3, 4}, false},
+        {"{'normalTexture': " TRANSFORMED("'scale': [9, 9]") ", " BASE(SCALED) "}", {3, 4}, true},
+        {"{'normalTexture': " SCALED ", " BASE("{}") "}", {4, 8}, true},
+        {"{'emissiveTexture': {}, 'normalTexture': " SCALED "}", {3, 4}, true}};
+    document *d = *state;
+    add_view(d, (uint16_t[8]){4, 8}, 8 * sizeof(uint16_t));
+    set(d, "accessors/2", "{'bufferView': 2, 'count': 4, 'componentType': 5123, 'type': 'VEC2'}");
+    for (size_t i = 0; i < LENGTH(rows); i++) {
+        set(d, "materials", "[]");
+        set(d, "materials/0", rows[i].material);
+        set(d, "meshes/0/primitives",
+            "[{'attributes': {'POSITION': 0, 'TEXCOORD_0': 2}, 'material': 0},"
+            " {'attributes': {'POSITION': 0, 'TEXCOORD_0': 2}, 'material': 0},"
+            " {'attributes': {'POSITION': 0, 'TEXCOORD_0': 2}}]");
+        model m = load(save_gltf(d));
+        const float *uvs = m.attributes[MODEL_UV];
+        assert_floats(uvs, rows[i].uv, 2);
+        assert_int_equal(m.parts[1].base_vertex, 0);
+        assert_floats(&uvs[2 * (size_t)m.parts[2].base_vertex], (float[]){4, 8}, 2);
+        assert_int_equal(m.left_out, rows[i].disputed ? MODEL_SOME_UV_TRANSFORMS : 0);
+        model_free(&m);
+    }
+}
+
+static void whatever_is_dropped_is_named(void **state)
+{
+    static const char *const rows[][3] = {
+        {"meshes/0/primitives/0/attributes/COLOR_1", "0", "colour sets after the first"},
+        {"meshes/0/primitives/0/attributes/TEXCOORD_2", "0", "UV sets after the first"},
+        {"meshes/0/primitives/0/attributes/_FEATURE_ID_0", "0", "custom attributes"},
+        {"nodes/0/extensions",
+         "{'EXT_mesh_gpu_instancing': {'attributes': {'SCALE': 0, '_ID': 0}}}",
+         "custom attributes"},
+        {"scenes/1", "{'nodes': [1]}", "scenes other than the default"},
+        {"scenes/1", "{'nodes': [0]}", ""},
+        {"scenes/0/nodes/1", "1", "a camera's placements after the first"}};
+    document *d = *state;
+    for (size_t i = 0; i < LENGTH(rows); i++) {
+        document_reset(d);
+        set(d, "cameras", "[{}]");
+        set(d, "nodes", "[{'mesh': 0, 'camera': 0}, {'mesh': 0, 'camera': 0}]");
+        set(d, rows[i][0], rows[i][1]);
+        model m = load(save_gltf(d));
+        assert_string_equal(model_left_out(&m).text, rows[i][2]);
+        model_free(&m);
+    }
+    const model_omissions all = model_left_out(&(model){.left_out = UINT32_MAX});
+    assert_true(strlen(all.text) < sizeof all.text - 1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -318,6 +384,8 @@ int main(void)
         DOCUMENT_TEST(gpu_instances_are_placed_within_their_node),
         DOCUMENT_TEST(cameras_keep_the_files_indices),
         DOCUMENT_TEST(a_bad_lens_spoils_only_its_camera),
+        DOCUMENT_TEST(a_materials_texture_transform_is_applied_to_its_uvs),
+        DOCUMENT_TEST(whatever_is_dropped_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

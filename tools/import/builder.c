@@ -203,6 +203,7 @@ void builder_add_level(builder *b, uint32_t mesh, uint32_t coarse, float error)
     after.radius =
         fmaxf(radius_within(&after.bounds, before), radius_within(&after.bounds, source));
     *before = after;
+    b->model->meshes[coarse].is_level = true;
 }
 
 bool builder_require_triangles(builder *b, uint64_t instance_count)

@@ -57,7 +57,12 @@ model_omissions model_left_out(const model *m)
                                         "skinning",
                                         "morph targets",
                                         "some of the author's LODs",
-                                        "UV sets after the first"};
+                                        "UV sets after the first",
+                                        "colour sets after the first",
+                                        "custom attributes",
+                                        "texture transforms that differ within a material",
+                                        "scenes other than the default",
+                                        "a camera's placements after the first"};
     model_omissions list = {0};
     for (uint32_t bit = 0; bit < COUNT_OF(names); bit++) {
         size_t end = strlen(list.text);

@@ -74,6 +74,7 @@ typedef struct model_mesh {
      * their own, and errors estimated from the screen coverage that the author asked for. */
     uint32_t lod_count;
     model_lod lods[WN_MAX_LODS];
+    bool is_level; /* It is also a coarser level of another mesh. */
 } model_mesh;
 
 #define MODEL_UNNAMED UINT32_MAX
@@ -105,6 +106,11 @@ typedef enum model_omission {
     MODEL_MORPHS = 1 << 3,
     MODEL_SOME_LODS = 1 << 4,
     MODEL_FURTHER_UVS = 1 << 5,
+    MODEL_FURTHER_COLOURS = 1 << 6,
+    MODEL_CUSTOM_ATTRIBUTES = 1 << 7,
+    MODEL_SOME_UV_TRANSFORMS = 1 << 8,
+    MODEL_OTHER_SCENES = 1 << 9,
+    MODEL_CAMERA_PLACEMENTS = 1 << 10,
 } model_omission;
 
 typedef struct model {
@@ -141,7 +147,7 @@ bool model_is_file(const char *input);
 
 /* What was left out as a list in words, such as "points, skinning"; empty if nothing was. */
 typedef struct model_omissions {
-    char text[128];
+    char text[320];
 } model_omissions;
 model_omissions model_left_out(const model *m);
 

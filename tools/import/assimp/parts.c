@@ -121,6 +121,7 @@ static model_part read_triangles(builder *b, const struct aiMesh *mesh)
     m->left_out |= mesh->mNumVertices > 0 && mesh->mNumFaces == 0 ? MODEL_POINTS : 0U;
     part.index_count = m->index_count - part.first_index;
     m->left_out |= (mesh->mNumBones ? MODEL_SKINNING : 0U) |
+                   (mesh->mColors[1] ? MODEL_FURTHER_COLOURS : 0U) |
                    (mesh->mNumAnimMeshes ? MODEL_MORPHS : 0U) |
                    (mesh->mTextureCoords[1] ? MODEL_FURTHER_UVS : 0U);
     return part;

@@ -47,7 +47,12 @@ void gltf_read_cameras(gltf *g, const gltf_node *nodes)
     for (uint32_t n = 0; n < m->node_count && gltf_ok(g); n++) {
         gltf_item node = gltf_element(g, "nodes", n);
         gltf_item camera = gltf_follow(g, node, "camera", "cameras");
-        if (camera.json && nodes[n].in_scene && !first_placed_by[camera.index].json) {
+        if (!camera.json || !nodes[n].in_scene) {
+            continue;
+        }
+        if (first_placed_by[camera.index].json) {
+            m->left_out |= MODEL_CAMERA_PLACEMENTS;
+        } else {
             first_placed_by[camera.index] = node;
         }
     }

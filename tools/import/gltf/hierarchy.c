@@ -91,6 +91,22 @@ static void inherit_from_parents(gltf *g, gltf_node *nodes, uint32_t count)
     free(queue);
 }
 
+/* A scene that only repeats nodes of the default one loses nothing. The others are not used, so a
+ * fault in them is no reason to refuse the file. */
+static void note_other_scenes(gltf *g, const gltf_node *nodes, uint32_t count)
+{
+    const json_t *scenes = json_object_get(g->root, "scenes");
+    for (size_t s = 0; s < json_array_size(scenes); s++) {
+        const json_t *roots = json_object_get(json_array_get(scenes, s), "nodes");
+        for (size_t i = 0; i < json_array_size(roots); i++) {
+            double root = json_number_value(json_array_get(roots, i));
+            if (root >= 0 && root < count && !nodes[(uint32_t)root].in_scene) {
+                g->out.model->left_out |= MODEL_OTHER_SCENES;
+            }
+        }
+    }
+}
+
 gltf_node *gltf_read_hierarchy(gltf *g)
 {
     uint32_t count = gltf_count(g, "nodes");
@@ -99,6 +115,7 @@ gltf_node *gltf_read_hierarchy(gltf *g)
         read_nodes(g, nodes, count);
         mark_scene_roots(g, nodes, count);
         inherit_from_parents(g, nodes, count);
+        note_other_scenes(g, nodes, count);
     }
     return nodes;
 }

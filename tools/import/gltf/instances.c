@@ -22,16 +22,19 @@ static void open_instancing(gltf *g, gltf_item attributes, placement *p)
     p->scales = gltf_open_accessor(g, attributes, "SCALE", 3);
 
     const gltf_accessor *accessors[] = {&p->translations, &p->rotations, &p->scales};
-    bool counted = false;
+    size_t known = 0;
     for (uint32_t i = 0; i < COUNT_OF(accessors); i++) {
         if (!accessors[i]->item.json) {
             continue;
         }
-        if (counted && accessors[i]->count != p->count) {
+        if (known > 0 && accessors[i]->count != p->count) {
             gltf_fail(g, p->node, "its instancing attributes differ in count");
         }
         p->count = accessors[i]->count;
-        counted = true;
+        known++;
+    }
+    if (json_object_size(attributes.json) > known) {
+        g->out.model->left_out |= MODEL_CUSTOM_ATTRIBUTES;
     }
 }
 

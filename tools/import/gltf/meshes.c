@@ -14,6 +14,7 @@ typedef struct plan {
     primitive *primitives;
     size_t count, capacity;
     uint32_t *last_reader; /* For each accessor, 1 + the last primitive with it as POSITION. */
+    gltf_uv_transform *uv_transforms; /* By material. */
     uint64_t vertex_count, index_count;
 } plan;
 
@@ -29,9 +30,13 @@ static uint32_t material_of(gltf *g, gltf_item item)
     return material.json ? material.index : fallback;
 }
 
-static bool has_same_vertices(const gltf_primitive *a, const gltf_primitive *b)
+static bool has_same_vertices(const plan *all, const primitive *earlier, const gltf_primitive *b,
+                              uint32_t material)
 {
-    bool same = true;
+    const gltf_primitive *a = &earlier->source;
+    bool same = !a->streams[MODEL_UV].item.json ||
+                gltf_same_uv_transform(&all->uv_transforms[earlier->part.material],
+                                       &all->uv_transforms[material]);
     for (int s = 0; s < GLTF_STREAM_COUNT; s++) {
         same = same && a->streams[s].item.json == b->streams[s].item.json &&
                a->streams[s].elements == b->streams[s].elements;
@@ -41,6 +46,7 @@ static bool has_same_vertices(const gltf_primitive *a, const gltf_primitive *b)
 
 static void plan_primitive(gltf *g, plan *all, const gltf_primitive *source)
 {
+    uint32_t material = material_of(g, source->item);
     all->primitives = builder_reserve(&g->out, all->primitives, &all->capacity, all->count + 1,
                                       sizeof(primitive));
     if (!gltf_ok(g)) {
@@ -51,15 +57,18 @@ static void plan_primitive(gltf *g, plan *all, const gltf_primitive *source)
     uint32_t *last_reader = &all->last_reader[positions->item.index];
     const primitive *earlier = *last_reader ? &all->primitives[*last_reader - 1] : NULL;
     primitive p = {.source = *source,
-                   .shares_vertices = earlier && has_same_vertices(&earlier->source, source)};
+                   .shares_vertices = earlier && has_same_vertices(all, earlier, source, material)};
     p.part = (model_part){
-        .material = material_of(g, source->item),
+        .material = material,
         .first_index = (uint32_t)all->index_count,
         .index_count = 3 * source->triangle_count,
         .base_vertex = p.shares_vertices ? earlier->part.base_vertex : (uint32_t)all->vertex_count,
     };
     for (model_attribute a = 0; a < MODEL_ATTRIBUTE_COUNT; a++) {
         p.part.attributes |= source->streams[a].item.json ? 1U << a : 0;
+    }
+    if (source->streams[MODEL_UV].item.json && all->uv_transforms[material].disputed) {
+        g->out.model->left_out |= MODEL_SOME_UV_TRANSFORMS;
     }
     all->vertex_count += p.shares_vertices ? 0 : positions->count;
     all->index_count += p.part.index_count;
@@ -79,7 +88,8 @@ static void plan_mesh(gltf *g, plan *all, gltf_item mesh)
     }
 }
 
-static void decode_vertices(gltf *g, const gltf_accessor *streams, uint32_t first)
+static void decode_vertices(gltf *g, const gltf_accessor *streams,
+                            const gltf_uv_transform *uv_transform, uint32_t first)
 {
     const gltf_accessor *positions = &streams[GLTF_POSITION];
     model_vertex *vertices = &g->out.model->vertices[first];
@@ -90,6 +100,9 @@ static void decode_vertices(gltf *g, const gltf_accessor *streams, uint32_t firs
         float *out = streams[a].item.json ? builder_attribute(&g->out, a, first) : NULL;
         if (out) {
             gltf_read_floats(g, &streams[a], out, model_attribute_width(a) * sizeof *out);
+        }
+        if (out && a == MODEL_UV) {
+            gltf_transform_uvs(uv_transform, out, positions->count);
         }
     }
     uint32_t sound = builder_repair_vertices(&g->out, first, positions->count);
@@ -136,6 +149,7 @@ void gltf_read_meshes(gltf *g)
     uint32_t mesh_count = gltf_count(g, "meshes");
     plan all = {.last_reader =
                     builder_allocate(&g->out, gltf_count(g, "accessors"), sizeof(uint32_t))};
+    all.uv_transforms = gltf_read_uv_transforms(g);
     for (uint32_t mesh = 0; mesh < mesh_count && gltf_ok(g); mesh++) {
         plan_mesh(g, &all, gltf_element(g, "meshes", mesh));
     }
@@ -149,7 +163,8 @@ void gltf_read_meshes(gltf *g)
              next++) {
             const primitive *p = &all.primitives[next];
             if (!p->shares_vertices) {
-                decode_vertices(g, p->source.streams, p->part.base_vertex);
+                decode_vertices(g, p->source.streams, &all.uv_transforms[p->part.material],
+                                p->part.base_vertex);
             }
             decode_triangles(g, &p->source, p->part);
             builder_add_part(&g->out, p->part);
@@ -159,4 +174,5 @@ void gltf_read_meshes(gltf *g)
     }
     free(all.primitives);
     free(all.last_reader);
+    free(all.uv_transforms);
 }

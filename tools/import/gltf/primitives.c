@@ -98,14 +98,41 @@ static void open_streams(gltf *g, gltf_item attributes, const decoded_draco *dra
     }
 }
 
+static uint32_t omission_of(const char *attribute)
+{
+    static const struct {
+        const char *prefix;
+        model_omission omission;
+    } families[] = {{"JOINTS_", MODEL_SKINNING},
+                    {"WEIGHTS_", MODEL_SKINNING},
+                    {"TEXCOORD_", MODEL_FURTHER_UVS},
+                    {"COLOR_", MODEL_FURTHER_COLOURS}};
+    for (int s = 0; s < GLTF_STREAM_COUNT; s++) {
+        if (strcmp(attribute, SEMANTICS[s].name) == 0) {
+            return 0;
+        }
+    }
+    for (uint32_t i = 0; i < COUNT_OF(families); i++) {
+        if (strncmp(attribute, families[i].prefix, strlen(families[i].prefix)) == 0) {
+            return families[i].omission;
+        }
+    }
+    return MODEL_CUSTOM_ATTRIBUTES;
+}
+
 static uint32_t omissions(const gltf_primitive *p, gltf_item attributes)
 {
     if (p->mode < GLTF_TRIANGLES) {
         return p->mode == GLTF_POINTS ? MODEL_POINTS : MODEL_LINES;
     }
-    return (gltf_has(attributes, "JOINTS_0") ? MODEL_SKINNING : 0U) |
-           (gltf_has(attributes, "TEXCOORD_1") ? MODEL_FURTHER_UVS : 0U) |
-           (json_array_size(json_object_get(p->item.json, "targets")) ? MODEL_MORPHS : 0U);
+    uint32_t found = json_array_size(json_object_get(p->item.json, "targets")) ? MODEL_MORPHS : 0U;
+    const char *name;
+    json_t *accessor;
+    json_object_foreach((json_t *)attributes.json, name, accessor)
+    {
+        found |= omission_of(name);
+    }
+    return found;
 }
 
 bool gltf_open_primitive(gltf *g, gltf_item item, gltf_primitive *p)

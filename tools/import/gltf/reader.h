@@ -15,6 +15,12 @@ typedef struct gltf_buffer {
     uint8_t *owned;
 } gltf_buffer;
 
+/* What takes the first UV set to where a material samples it. */
+typedef struct gltf_uv_transform {
+    double rows[2][3];
+    bool disputed; /* Some of the material's textures have another. */
+} gltf_uv_transform;
+
 typedef struct gltf {
     builder out;
     const char *path;
@@ -133,6 +139,17 @@ typedef struct gltf_primitive {
 
 /* False for points, lines and other primitives that have no triangles. */
 bool gltf_open_primitive(gltf *g, gltf_item item, gltf_primitive *p);
+
+/* materials.c */
+
+gltf_item gltf_base_colour_texture(gltf *g, gltf_item material);
+
+/* uv_transforms.c */
+
+/* One for each material and one for the default after them, for the caller to free. */
+gltf_uv_transform *gltf_read_uv_transforms(gltf *g);
+bool gltf_same_uv_transform(const gltf_uv_transform *a, const gltf_uv_transform *b);
+void gltf_transform_uvs(const gltf_uv_transform *transform, float *uvs, uint32_t count);
 
 /* levels.c */
 
