@@ -17,7 +17,10 @@
     "<COLLADA version='1.4.1'><library_cameras><camera id='lens' "                                 \
     "name='lens'><optics><technique_common>"                                                       \
     "<perspective><xfov>90</xfov><aspect_ratio>2</aspect_ratio><znear>1</znear><zfar>9</zfar>"     \
-    "</perspective></technique_common></optics></camera></library_cameras>"                        \
+    "</perspective></technique_common></optics></camera>"                                          \
+    "<camera id='flat'><optics><technique_common><orthographic><xmag sid='xmag'>3</xmag>"          \
+    "<aspect_ratio>2</aspect_ratio><znear>1</znear><zfar>9</zfar></orthographic>"                  \
+    "</technique_common></optics></camera></library_cameras>"                                      \
     "<library_geometries><geometry id='shape'><mesh><source id='xyz'>"                             \
     "<float_array id='floats' count='9'>0 0 0 2 0 0 0 3 0</float_array><technique_common>"         \
     "<accessor source='#floats' count='3' stride='3'><param name='X' type='float'/>"               \
@@ -197,6 +200,36 @@ static void instances_of_instances_are_bounded(void **state)
     assert_refused("a.dae", "reading it takes more than the limit");
 }
 
+static void collada_nodes_go_by_names_that_may_repeat(void **state)
+{
+    (void)state;
+    save_text("a.dae",
+              COLLADA("", "<node id='a' name='Nice Name'><instance_geometry url='#shape'/></node>"
+                          "<node id='only-id'><instance_geometry url='#shape'/></node>"
+                          "<node id='b' name='Nice Name'><translate>5 0 0</translate>"
+                          "<instance_camera url='#lens'/></node>"
+                          "<node id='c' name='Plan'><instance_camera url='#flat'/></node>"));
+    model m = load("a.dae");
+    assert_string_equal(m.node_names[m.instances[0].node], "Nice Name");
+    assert_string_equal(m.node_names[m.instances[1].node], "only-id");
+    assert_true(m.camera_count == 2 && !m.cameras[0].fault && m.cameras[1].fault);
+    assert_near(m.cameras[0].position[0], 5, 0);
+    assert_non_null(strstr(m.cameras[1].fault, "orthographic"));
+    model_free(&m);
+}
+
+static void names_become_utf8(void **state)
+{
+    (void)state;
+    save_text("a.mtl", "newmtl gr\xFCn\n");
+    model m = load(save_text("a.obj", "mtllib a.mtl\nv 0 0 0\nv 2 0 0\nv 0 3 0\n"
+                                      "o T\xFCr\nusemtl gr\xFCn\nf 1 2 3\no Tür 門\nf 3 2 1\n"));
+    assert_string_equal(m.node_names[m.instances[0].node], "Tür");
+    assert_string_equal(m.node_names[m.instances[1].node], "Tür 門");
+    assert_string_equal(m.materials[m.parts[0].material].name, "grün");
+    model_free(&m);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -207,6 +240,8 @@ int main(void)
         DOCUMENT_TEST(a_binary_ply_may_begin_with_any_byte),
         DOCUMENT_TEST(each_fault_is_named),
         DOCUMENT_TEST(instances_of_instances_are_bounded),
+        DOCUMENT_TEST(collada_nodes_go_by_names_that_may_repeat),
+        DOCUMENT_TEST(names_become_utf8),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,16 +1,33 @@
 /* The builder's calls for what a file gives names to. */
 #include "import/builder.h"
 
+#include <jansson.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
+/* jansson makes strings of valid UTF-8 only. */
+static bool is_utf8(const char *text)
+{
+    json_t *string = json_string(text);
+    const bool valid = string != NULL;
+    json_decref(string);
+    return valid;
+}
+
+/* Older formats name no encoding. Latin-1 is the likeliest other, and keeps names distinct. */
 static char *copy_name(builder *b, const char *name)
 {
-    char *copy = builder_allocate(b, strlen(name) + 1, 1);
-    for (size_t i = 0; copy && name[i]; i++) {
-        /* Names are listed one to a line. */
-        copy[i] = (char)((unsigned char)name[i] < ' ' ? ' ' : name[i]);
+    const bool is_latin1 = !is_utf8(name);
+    char *copy = builder_allocate(b, strlen(name) + 1, is_latin1 ? 2 : 1);
+    for (char *out = copy; out && *name; name++) {
+        const unsigned char c = (unsigned char)*name;
+        if (is_latin1 && c >= 0x80) {
+            *out++ = (char)(0xC0 | c >> 6);
+            *out++ = (char)(0x80 | (c & 0x3F));
+        } else {
+            *out++ = (char)(c < ' ' ? ' ' : c); /* Names are listed one to a line. */
+        }
     }
     return copy;
 }

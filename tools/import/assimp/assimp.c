@@ -88,12 +88,13 @@ static struct aiFile *open_file(struct aiFileIO *callbacks, const char *path, co
     return &file->callbacks;
 }
 
-static const struct aiScene *import(builder *b, file_system *system)
+static const struct aiScene *import(builder *b, file_system *system, bool collada_names)
 {
     struct aiPropertyStore *settings = aiCreatePropertyStore();
     /* Or else assimp invents nodes for pivots, and meshes for bones. */
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
+    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, collada_names);
     /* Without assimp's validator, which refuses a whole file for one empty group. */
     const struct aiScene *scene = aiImportFileExWithProperties(
         system->input_path, aiProcess_Triangulate, &system->callbacks, settings);
@@ -104,17 +105,32 @@ static const struct aiScene *import(builder *b, file_system *system)
     return scene;
 }
 
+/* COLLADA's names may repeat, but its ids may not. */
+static void read_cameras_by_id(builder *b, file_system *system)
+{
+    const struct aiScene *scene = import(b, system, false);
+    if (scene) {
+        assimp_read_cameras(b, scene);
+        aiReleaseImport(scene);
+    }
+}
+
 static void read_model(builder *b, void *context)
 {
     file_system *system = context;
-    const struct aiScene *scene = import(b, system);
+    const struct aiScene *scene = import(b, system, true);
     if (scene) {
         assimp_read_materials(b, scene);
         /* An STL's normals are those of its facets, and would only keep vertices from welding. */
         model_part *parts = assimp_read_parts(b, scene, !has_extension(system->input_path, ".stl"));
         assimp_read_nodes(b, scene, parts);
         free(parts);
+        bool certain = assimp_read_cameras(b, scene);
         aiReleaseImport(scene);
+        if (!certain && (has_extension(system->input_path, ".dae") ||
+                         has_extension(system->input_path, ".zae"))) {
+            read_cameras_by_id(b, system);
+        }
     }
     builder_require_triangles(b, b->model->instance_count);
 }

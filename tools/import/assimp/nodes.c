@@ -82,6 +82,10 @@ static void add_instance(builder *b, const placed_node *node, uint32_t index, ui
 static const char *read_camera(const struct aiCamera *source, const affine *node_to_world,
                                model_camera *camera)
 {
+    /* assimp's default angle, which its COLLADA reader takes for degrees. */
+    if (fabs(source->mHorizontalFOV - M_PI_4 * M_PI / 180) < 1e-8) {
+        return "is orthographic or has a yfov alone, which assimp does not read from COLLADA";
+    }
     float aspect = source->mAspect > 0 ? source->mAspect : 1;
     *camera = (model_camera){.orthographic = source->mOrthographicWidth > 0,
                              .y_fov = 2 * atanf(tanf(source->mHorizontalFOV / 2) / aspect),
@@ -97,21 +101,47 @@ static const char *read_camera(const struct aiCamera *source, const affine *node
     return fault ? fault : camera_check_lens(camera);
 }
 
-/* A camera belongs to the node of the same name. */
-static void read_cameras(builder *b, const struct aiScene *scene, const placed_node *nodes)
+bool assimp_read_cameras(builder *b, const struct aiScene *scene)
 {
     model *m = b->model;
+    uint32_t count = 0;
+    placed_node *nodes = scene->mNumCameras ? flatten(b, scene->mRootNode, &count) : NULL;
+    bool certain = true;
+    free(m->cameras);
     m->cameras = builder_allocate(b, scene->mNumCameras, sizeof *m->cameras);
-    for (; m->camera_count < scene->mNumCameras && !b->failed; m->camera_count++) {
+    for (m->camera_count = 0; m->camera_count < scene->mNumCameras && !b->failed;
+         m->camera_count++) {
         const struct aiCamera *source = scene->mCameras[m->camera_count];
         model_camera *camera = &m->cameras[m->camera_count];
-        uint32_t n = 0;
-        while (n < m->node_count && strcmp(nodes[n].source->mName.data, source->mName.data) != 0) {
-            n++;
+        const placed_node *owner = NULL;
+        for (uint32_t n = 0; n < count; n++) {
+            if (strcmp(nodes[n].source->mName.data, source->mName.data) == 0) {
+                certain = certain && !owner;
+                owner = owner ? owner : &nodes[n];
+            }
         }
-        camera->fault =
-            n < m->node_count ? read_camera(source, &nodes[n].world, camera) : CAMERA_UNPLACED;
+        camera->fault = owner ? read_camera(source, &owner->world, camera) : CAMERA_UNPLACED;
     }
+    free(nodes);
+    return certain;
+}
+
+static const char *collada_id(const struct aiNode *node)
+{
+    const struct aiMetadata *data = node->mMetaData;
+    for (uint32_t i = 0; data && i < data->mNumProperties; i++) {
+        if (data->mValues[i].mType == AI_AISTRING &&
+            strcmp(data->mKeys[i].data, "Collada_id") == 0) {
+            return ((const struct aiString *)data->mValues[i].mData)->data;
+        }
+    }
+    return "";
+}
+
+/* A COLLADA node without a name goes by its id, not by the one that assimp makes up. */
+static const char *name_of(const struct aiNode *node)
+{
+    return strstr(node->mName.data, "$ColladaAutoName$") ? collada_id(node) : node->mName.data;
 }
 
 static bool has_meshes(builder *b, const struct aiScene *scene, const struct aiNode *node)
@@ -131,12 +161,11 @@ void assimp_read_nodes(builder *b, const struct aiScene *scene, const model_part
     made_mesh *made = builder_allocate(b, scene->mNumMeshes, sizeof *made);
     builder_add_nodes(b, count);
     for (uint32_t n = 0; n < count && !b->failed; n++) {
-        builder_name_node(b, n, nodes[n].source->mName.data);
+        builder_name_node(b, n, name_of(nodes[n].source));
         if (has_meshes(b, scene, nodes[n].source)) {
             add_instance(b, &nodes[n], n, mesh_of(b, nodes[n].source, parts, made));
         }
     }
-    read_cameras(b, scene, nodes);
     free(made);
     free(nodes);
 }

@@ -60,6 +60,18 @@ static size_t prepare_ply(builder *b, uint8_t *file, size_t size)
     return size + 1;
 }
 
+/* assimp takes an orthographic camera's xmag or ymag for an angle, and leaves no sign of it. With
+ * those tags renamed, the camera keeps a default that can be recognised. */
+static void prepare_collada(char *text)
+{
+    for (char *tag = strchr(text, '<'); tag; tag = strchr(tag, '<')) {
+        tag += tag[1] == '/' ? 2 : 1;
+        if ((*tag == 'x' || *tag == 'y') && strncmp(tag + 1, "mag", 3) == 0) {
+            *tag = '_';
+        }
+    }
+}
+
 byte_span assimp_prepare(builder *b, const char *path, uint8_t *file, size_t size)
 {
     if (has_extension(path, ".stl")) {
@@ -68,6 +80,8 @@ byte_span assimp_prepare(builder *b, const char *path, uint8_t *file, size_t siz
     byte_span bytes = without_bom((byte_span){file, size});
     if (has_extension(path, ".obj")) {
         prepare_obj((char *)file + (size - bytes.size));
+    } else if (has_extension(path, ".dae")) {
+        prepare_collada((char *)file);
     } else if (has_extension(path, ".ply")) {
         bytes.size = prepare_ply(b, file + (size - bytes.size), bytes.size);
     }

@@ -20,4 +20,8 @@ model_part *assimp_read_parts(builder *b, const struct aiScene *scene, bool with
 
 void assimp_read_nodes(builder *b, const struct aiScene *scene, const model_part *parts);
 
+/* A camera belongs to the node of the same name. False if there were several to choose from. It
+ * replaces the cameras of an earlier call. */
+bool assimp_read_cameras(builder *b, const struct aiScene *scene);
+
 #endif
