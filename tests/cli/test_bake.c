@@ -1,6 +1,7 @@
 /* winnow bake, and its files as the input of the other commands. */
 #include "harness.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -111,6 +112,33 @@ static void attributes_and_materials_are_kept(void **state)
     assert_refused(&onto_buffer, 1, "would overwrite the input");
 }
 
+/* Node 1 is a square with a triangle for its coarser level, and node 2 is that triangle. */
+static void write_lods(const char *scene_nodes)
+{
+    static const char format[] = "{\"scenes\": [{\"nodes\": [%s]}], %s";
+    static const char rest[] = JSON({
+        "asset" : {"version" : "2.0"},
+        "nodes" : [
+            {"mesh" : 0}, {"mesh" : 1, "extensions" : {"MSFT_lod" : {"ids" : [0]}}}, {"mesh" : 0}
+        ],
+        "meshes" : [
+            {"primitives" : [ {"attributes" : {"POSITION" : 0}} ]},
+            {"primitives" : [ {"attributes" : {"POSITION" : 1}} ]}
+        ],
+        "accessors" : [
+            {"bufferView" : 0, "componentType" : 5126, "count" : 3, "type" : "VEC3"},
+            {"bufferView" : 0, "componentType" : 5126, "count" : 6, "type" : "VEC3"}
+        ],
+        "bufferViews" : [ {"buffer" : 0, "byteLength" : 72} ],
+        "buffers" : [ {"uri" : "lods.bin", "byteLength" : 72} ]
+    });
+    const float square[] = {0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 1, 0, 1, 0, 0, 1, 1, 0};
+    char gltf[1024];
+    (void)snprintf(gltf, sizeof gltf, format, scene_nodes, &rest[1]);
+    write_file("lods.gltf", gltf, strlen(gltf));
+    write_file("lods.bin", square, sizeof square);
+}
+
 static void options_shape_the_file_and_threads_do_not(void **state)
 {
     (void)state;
@@ -195,6 +223,39 @@ static void a_spoilt_file_is_refused_with_the_reason(void **state)
     free(bytes);
 }
 
+static void a_stand_in_is_a_mesh_only_if_it_is_placed(void **state)
+{
+    (void)state;
+    const char *const scenes[] = {"1", "1, 2"};
+    for (uint32_t i = 0; i < COUNT_OF(scenes); i++) {
+        write_lods(scenes[i]);
+        BAKE("lods.gltf", "-o", "lods.wnw");
+        wn_asset *asset;
+        assert_int_equal(wn_asset_open_file("lods.wnw", NULL, &asset), WN_OK);
+        const wn_asset_contents *file = wn_asset_get_contents(asset);
+        assert_int_equal(file->mesh_count, i + 1);
+        assert_int_equal(file->meshes[file->instances[0].mesh].lod_count, 2);
+        wn_asset_destroy(asset);
+    }
+}
+
+static void no_output_replaces_a_buffer_of_the_input(void **state)
+{
+    (void)state;
+    write_lods("1");
+    assert_int_equal(link("lods.bin", "original"), 0);
+    const char *const *const commands[] = {
+        ARGUMENTS("bake", "lods.gltf", "-o", "a.wnw", "--depfile", "lods.bin"),
+        ARGUMENTS("render", "lods.gltf", "-o", "./lods.bin"),
+        ARGUMENTS("render", "lods.gltf", "--depth", "lods.bin"),
+        ARGUMENTS("render", "lods.gltf", "--drawn", "lods.bin")};
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        const run r = run_limited(commands[i], 0);
+        assert_refused(&r, 1, "would overwrite the input lods.bin");
+        assert_true(files_equal("lods.bin", "original"));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -206,6 +267,8 @@ int main(void)
         SCRATCH_TEST(a_full_disk_leaves_the_older_file),
         SCRATCH_TEST(wrong_usage_writes_nothing),
         SCRATCH_TEST(a_spoilt_file_is_refused_with_the_reason),
+        SCRATCH_TEST(a_stand_in_is_a_mesh_only_if_it_is_placed),
+        SCRATCH_TEST(no_output_replaces_a_buffer_of_the_input),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -27,17 +27,6 @@ static bool check_range(const char *name, uint32_t value, uint32_t least, uint32
            complain("%s must be from %u to %u, not %u", name, least, most, value);
 }
 
-static bool check_spared(const bake_request *request, const char *source)
-{
-    const char *const written[] = {request->output, request->depfile};
-    for (size_t i = 0; i < COUNT_OF(written); i++) {
-        if (written[i] && would_overwrite(written[i], source)) {
-            return complain("writing %s would overwrite the input %s", written[i], source);
-        }
-    }
-    return true;
-}
-
 static bool check_request(const bake_request *request)
 {
     if (!request->output) {
@@ -46,7 +35,8 @@ static bool check_request(const bake_request *request)
     if (request->depfile && would_overwrite(request->depfile, request->output)) {
         return complain("--depfile %s is the same file as -o", request->depfile);
     }
-    if (input_is_file(request->input) && !check_spared(request, request->input)) {
+    if (input_is_file(request->input) && !(spares_file(request->output, request->input) &&
+                                           spares_file(request->depfile, request->input))) {
         return false;
     }
     if (is_baked_path(request->input)) {
@@ -161,10 +151,8 @@ status bake_command(int argc, char **argv)
         return parsed;
     }
     model m;
-    bool succeeded = load_input(request.input, false, &m);
-    for (uint32_t i = 0; succeeded && i < m.file_count; i++) {
-        succeeded = check_spared(&request, m.files[i]);
-    }
+    bool succeeded = load_input(request.input, false, &m) && spares_input(request.output, &m) &&
+                     spares_input(request.depfile, &m);
     /* The asset comes last, so that a build never finds it fresh beside a stale list. */
     wn_asset *asset = NULL;
     const rule dependencies = {request.output, &m};

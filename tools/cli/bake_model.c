@@ -26,6 +26,8 @@ typedef struct order {
     wn_bake_part *parts;
     wn_bake_lod (*lods)[WN_MAX_LODS];
     wn_bake_mesh *meshes;
+    uint32_t *mesh_numbers; /* Where in `meshes` each placed mesh of the model is. */
+    bool *placed;
     wn_bake_material *materials;
     wn_asset_instance *instances;
     wn_bake_node *nodes;
@@ -100,8 +102,15 @@ static void describe_meshes(const model *m, order *o)
     for (uint32_t i = 0; i < m->part_count; i++) {
         o->parts[i] = part_to_bake(m, &m->parts[i], o);
     }
+    for (uint32_t i = 0; i < m->instance_count; i++) {
+        o->placed[m->instances[i].mesh] = true;
+    }
     for (uint32_t i = 0; i < m->mesh_count; i++) {
-        o->meshes[i] = (wn_bake_mesh){o->lods[i], m->meshes[i].lod_count};
+        if (m->meshes[i].is_level && !o->placed[i]) {
+            continue; /* The mesh that it stands in for holds it already. */
+        }
+        o->mesh_numbers[i] = o->desc.mesh_count++;
+        o->meshes[o->mesh_numbers[i]] = (wn_bake_mesh){o->lods[i], m->meshes[i].lod_count};
         for (uint32_t level = 0; level < m->meshes[i].lod_count; level++) {
             const model_lod *lod = &m->meshes[i].lods[level];
             o->lods[i][level] =
@@ -143,7 +152,8 @@ static void describe_scene(const model *m, order *o)
     }
     for (uint32_t i = 0; i < m->instance_count; i++) {
         const model_instance *from = &m->instances[i];
-        o->instances[i] = (wn_asset_instance){from->transform, from->mesh, from->node};
+        o->instances[i] =
+            (wn_asset_instance){from->transform, o->mesh_numbers[from->mesh], from->node};
     }
     for (uint32_t i = 0; i < m->node_count; i++) {
         o->nodes[i] = (wn_bake_node){m->node_names[i],
@@ -158,14 +168,15 @@ static bool allocate_order(const model *m, order *o)
 {
     wn_bake_desc *desc = &o->desc;
     desc->attributes = o->attributes;
-    desc->meshes = ALLOCATE(o->meshes, desc->mesh_count = m->mesh_count);
+    desc->meshes = ALLOCATE(o->meshes, m->mesh_count);
     desc->materials = ALLOCATE(o->materials, desc->material_count = m->material_count);
     desc->instances = ALLOCATE(o->instances, desc->instance_count = m->instance_count);
     desc->nodes = ALLOCATE(o->nodes, desc->node_count = m->node_count);
     desc->cameras = ALLOCATE(o->cameras, desc->camera_count = m->camera_count);
     return o->meshes && o->materials && o->instances && o->nodes && o->cameras &&
            ALLOCATE(o->vertices, (size_t)m->vertex_count * desc->vertex_stride) &&
-           ALLOCATE(o->parts, m->part_count) && ALLOCATE(o->lods, m->mesh_count);
+           ALLOCATE(o->parts, m->part_count) && ALLOCATE(o->lods, m->mesh_count) &&
+           ALLOCATE(o->mesh_numbers, m->mesh_count) && ALLOCATE(o->placed, m->mesh_count);
 }
 
 static void free_order(order *o)
@@ -174,6 +185,8 @@ static void free_order(order *o)
     free(o->parts);
     free(o->lods);
     free(o->meshes);
+    free(o->mesh_numbers);
+    free(o->placed);
     free(o->materials);
     free(o->instances);
     free(o->nodes);

@@ -1,6 +1,7 @@
 #include "cli/input.h"
 
 #include "cli/baked.h"
+#include "cli/output.h"
 #include "cli/print.h"
 
 bool input_is_file(const char *input)
@@ -37,6 +38,21 @@ void close_input(model *m)
     } else {
         model_free(m);
     }
+}
+
+bool spares_file(const char *output, const char *source)
+{
+    return !output || !would_overwrite(output, source) ||
+           complain("writing %s would overwrite the input %s", output, source);
+}
+
+bool spares_input(const char *output, const model *m)
+{
+    bool spared = true;
+    for (uint32_t i = 0; spared && i < m->file_count; i++) {
+        spared = spares_file(output, m->files[i]);
+    }
+    return spared;
 }
 
 placed count_placed(const model *m)

@@ -11,6 +11,11 @@ bool input_is_file(const char *input);
 bool load_input(const char *input, bool with_lods, model *out);
 void close_input(model *m);
 
+/* These complain if writing `output`, which may be NULL, would replace the file `source`, or any
+ * that the model was read from. */
+bool spares_file(const char *output, const char *source);
+bool spares_input(const char *output, const model *m);
+
 typedef struct placed {
     uint64_t parts;
     uint64_t triangles;

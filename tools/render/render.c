@@ -103,7 +103,10 @@ status render_command(int argc, char **argv)
     model m;
     outcome result;
     const bool succeeded = load_input(request.input, request.settings.lod_error > 0, &m) &&
-                           render(&request, &m, &result) && report(&request, &m, &result);
+                           spares_input(request.paths.picture, &m) &&
+                           spares_input(request.paths.depth, &m) &&
+                           spares_input(request.paths.drawn, &m) && render(&request, &m, &result) &&
+                           report(&request, &m, &result);
     close_input(&m);
     return succeeded ? STATUS_OK : STATUS_FAILED;
 }
