@@ -302,11 +302,12 @@ static void a_bad_lens_spoils_only_its_camera(void **state)
     }
 }
 
-static void a_materials_texture_transform_is_applied_to_its_uvs(void **state)
-{
 #define TRANSFORMED(fields) "{'extensions': {'KHR_texture_transform': {" fields "}}}"
 #define SCALED TRANSFORMED("'offset': [1, 2], 'scale': [0.5, 0.25]")
 #define BASE(texture) "'pbrMetallicRoughness': {'baseColorTexture': " texture "}"
+
+static void a_materials_texture_transform_is_applied_to_its_uvs(void **state)
+{
     static const struct {
         const char *material;
         float uv[2];
@@ -323,8 +324,8 @@ static void a_materials_texture_transform_is_applied_to_its_uvs(void **state)
         {"{'normalTexture': " SCALED ", " BASE("{}") "}", {4, 8}, true},
         {"{'emissiveTexture': {}, 'normalTexture': " SCALED "}", {3, 4}, true}};
     document *d = *state;
-    add_view(d, (uint16_t[8]){4, 8}, 8 * sizeof(uint16_t));
-    set(d, "accessors/2", "{'bufferView': 2, 'count': 4, 'componentType': 5123, 'type': 'VEC2'}");
+    add_view(d, (float[8]){4, 8}, 8 * sizeof(float));
+    set(d, "accessors/2", "{'bufferView': 2, 'count': 4, 'componentType': 5126, 'type': 'VEC2'}");
     for (size_t i = 0; i < LENGTH(rows); i++) {
         set(d, "materials", "[]");
         set(d, "materials/0", rows[i].material);
@@ -368,6 +369,26 @@ static void whatever_is_dropped_is_named(void **state)
     assert_true(strlen(all.text) < sizeof all.text - 1);
 }
 
+static void quantized_uvs_are_restored_or_else_noted(void **state)
+{
+    document *d = *state;
+    add_view(d, (uint16_t[8]){4, 8}, 8 * sizeof(uint16_t));
+    set(d, "accessors/2", "{'bufferView': 2, 'count': 4, 'componentType': 5123, 'type': 'VEC2'}");
+    set(d, "meshes/0/primitives/0/attributes/TEXCOORD_0", "2");
+    set(d, "meshes/0/primitives/0/material", "0");
+    set(d, "materials", "[{" BASE(SCALED) "}]");
+    model m = load(save_gltf(d));
+    assert_floats(m.attributes[MODEL_UV], (float[]){3, 4}, 2);
+    assert_int_equal(m.left_out, 0);
+    model_free(&m);
+
+    set(d, "materials/0", "{}");
+    m = load(save_gltf(d));
+    assert_floats(m.attributes[MODEL_UV], (float[]){4, 8}, 2);
+    assert_int_equal(m.left_out, MODEL_UV_SCALE);
+    model_free(&m);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -386,6 +407,7 @@ int main(void)
         DOCUMENT_TEST(a_bad_lens_spoils_only_its_camera),
         DOCUMENT_TEST(a_materials_texture_transform_is_applied_to_its_uvs),
         DOCUMENT_TEST(whatever_is_dropped_is_named),
+        DOCUMENT_TEST(quantized_uvs_are_restored_or_else_noted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

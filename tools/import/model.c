@@ -62,7 +62,8 @@ model_omissions model_left_out(const model *m)
                                         "custom attributes",
                                         "texture transforms that differ within a material",
                                         "scenes other than the default",
-                                        "a camera's placements after the first"};
+                                        "a camera's placements after the first",
+                                        "the scale of quantized UVs (no texture gives it)"};
     model_omissions list = {0};
     for (uint32_t bit = 0; bit < COUNT_OF(names); bit++) {
         size_t end = strlen(list.text);

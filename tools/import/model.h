@@ -111,6 +111,7 @@ typedef enum model_omission {
     MODEL_SOME_UV_TRANSFORMS = 1 << 8,
     MODEL_OTHER_SCENES = 1 << 9,
     MODEL_CAMERA_PLACEMENTS = 1 << 10,
+    MODEL_UV_SCALE = 1 << 11,
 } model_omission;
 
 typedef struct model {

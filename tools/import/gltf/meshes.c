@@ -67,9 +67,8 @@ static void plan_primitive(gltf *g, plan *all, const gltf_primitive *source)
     for (model_attribute a = 0; a < MODEL_ATTRIBUTE_COUNT; a++) {
         p.part.attributes |= source->streams[a].item.json ? 1U << a : 0;
     }
-    if (source->streams[MODEL_UV].item.json && all->uv_transforms[material].disputed) {
-        g->out.model->left_out |= MODEL_SOME_UV_TRANSFORMS;
-    }
+    g->out.model->left_out |=
+        gltf_uv_omissions(&all->uv_transforms[material], &source->streams[MODEL_UV]);
     all->vertex_count += p.shares_vertices ? 0 : positions->count;
     all->index_count += p.part.index_count;
     all->primitives[all->count++] = p;

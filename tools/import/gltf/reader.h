@@ -149,6 +149,8 @@ gltf_item gltf_base_colour_texture(gltf *g, gltf_item material);
 /* One for each material and one for the default after them, for the caller to free. */
 gltf_uv_transform *gltf_read_uv_transforms(gltf *g);
 bool gltf_same_uv_transform(const gltf_uv_transform *a, const gltf_uv_transform *b);
+/* The model_omission bits for `uvs`, which may be absent, under this transform. */
+uint32_t gltf_uv_omissions(const gltf_uv_transform *transform, const gltf_accessor *uvs);
 void gltf_transform_uvs(const gltf_uv_transform *transform, float *uvs, uint32_t count);
 
 /* levels.c */

@@ -92,6 +92,17 @@ gltf_uv_transform *gltf_read_uv_transforms(gltf *g)
     return all;
 }
 
+uint32_t gltf_uv_omissions(const gltf_uv_transform *transform, const gltf_accessor *uvs)
+{
+    if (!uvs->item.json) {
+        return 0;
+    }
+    /* Stripping a file of its textures takes the scale with them. */
+    bool unscaled = uvs->component_type != GLTF_FLOAT && !uvs->normalised &&
+                    gltf_same_uv_transform(transform, &IDENTITY);
+    return (transform->disputed ? MODEL_SOME_UV_TRANSFORMS : 0U) | (unscaled ? MODEL_UV_SCALE : 0U);
+}
+
 void gltf_transform_uvs(const gltf_uv_transform *transform, float *uvs, uint32_t count)
 {
     if (gltf_same_uv_transform(transform, &IDENTITY)) {
