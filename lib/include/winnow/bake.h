@@ -29,7 +29,14 @@ typedef struct wn_bake_lod {
     uint32_t part_count; /* May be 0. */
 } wn_bake_lod;
 
-/* A mesh of one LOD gets coarser ones made for it. One of several keeps its author's. */
+/* A mesh of one LOD gets coarser ones made for it. One of several keeps its author's.
+ *
+ * The error of a LOD made here is the simplifier's estimate from positions alone, not a bound. Thin
+ * or detached pieces can vanish at far less than their size, and colours and UVs between seams can
+ * change at no error at all. Give such a mesh its own LODs, or set max_lods to 1.
+ *
+ * Open borders are not locked, so adjoining meshes, such as terrain tiles, can part by as much as
+ * their LODs stray from the finest surface. */
 typedef struct wn_bake_mesh {
     const wn_bake_lod *lods; /* Finest first. */
     uint32_t lod_count;      /* 1 to WN_MAX_LODS. */
