@@ -1,6 +1,13 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 
+# Adds a cmocka program as a test, which shows as skipped if any of its own tests is.
+function(winnow_add_test name target)
+  add_test(NAME ${name}
+    COMMAND ${PROJECT_SOURCE_DIR}/tests/run_cmocka $<TARGET_FILE:${target}> ${ARGN})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+endfunction()
+
 add_subdirectory(support)
 add_subdirectory(lib)
 add_subdirectory(asset)

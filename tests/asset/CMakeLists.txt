@@ -6,7 +6,7 @@ foreach(topic container rules load)
   add_executable(asset_${topic}_test ${topic}_test.c)
   winnow_strict_warnings(asset_${topic}_test)
   target_link_libraries(asset_${topic}_test PRIVATE winnow_sample_asset)
-  add_test(NAME asset.${topic} COMMAND asset_${topic}_test)
+  winnow_add_test(asset.${topic} asset_${topic}_test)
 endforeach()
 
 # For the checksum, to forge files with.

@@ -13,11 +13,10 @@ foreach(name bake bench cases failures models pictures reports shadows)
   winnow_strict_warnings(test_cli_${name})
   target_link_libraries(test_cli_${name} PRIVATE winnow_cli_harness)
   add_dependencies(test_cli_${name} winnow_cli)
-  add_test(NAME cli.${name} COMMAND test_cli_${name})
+  winnow_add_test(cli.${name} test_cli_${name})
   # From version 1.4, the validation layer sees shaders' hazards only when asked.
   set_tests_properties(cli.${name} PROPERTIES
-    ENVIRONMENT VK_LAYER_SYNCVAL_SHADER_ACCESSES_HEURISTIC=1
-    SKIP_RETURN_CODE 77)
+    ENVIRONMENT VK_LAYER_SYNCVAL_SHADER_ACCESSES_HEURISTIC=1)
 endforeach()
 
 # For the direction of the sun.
@@ -33,6 +32,5 @@ winnow_strict_warnings(test_cli_baked_models)
 target_link_libraries(test_cli_baked_models PRIVATE winnow_cli_harness)
 add_dependencies(test_cli_baked_models winnow_cli)
 foreach(share RANGE 3)
-  add_test(NAME cli.baked_models.${share} COMMAND test_cli_baked_models ${share} 4)
-  set_tests_properties(cli.baked_models.${share} PROPERTIES SKIP_RETURN_CODE 77)
+  winnow_add_test(cli.baked_models.${share} test_cli_baked_models ${share} 4)
 endforeach()

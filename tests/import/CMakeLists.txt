@@ -12,8 +12,7 @@ foreach(name gltf compression assimp refusals manifest lods scenes)
   add_executable(test_import_${name} ${name}_test.c)
   winnow_strict_warnings(test_import_${name})
   target_link_libraries(test_import_${name} PRIVATE winnow_import_checks)
-  add_test(NAME import.${name} COMMAND test_import_${name})
-  set_tests_properties(import.${name} PROPERTIES SKIP_RETURN_CODE 77)
+  winnow_add_test(import.${name} test_import_${name})
 endforeach()
 
 # It has assimp write the FBX that it reads.

@@ -4,10 +4,10 @@ function(winnow_library_test topic)
   add_executable(${topic}_test ${topic}_test.c)
   winnow_strict_warnings(${topic}_test)
   target_link_libraries(${topic}_test PRIVATE winnow_test_support)
-  add_test(NAME lib.${topic} COMMAND ${topic}_test)
+  winnow_add_test(lib.${topic} ${topic}_test)
   foreach(width IN LISTS ARGN)
     math(EXPR lanes "${width} / 32")
-    add_test(NAME lib.${topic}.subgroup${lanes} COMMAND ${topic}_test)
+    winnow_add_test(lib.${topic}.subgroup${lanes} ${topic}_test)
     # Mesa 22.3 would reuse shaders cached at another width, which overrun its vertex buffers.
     set(cache $ENV{HOME}/.cache/mesa_shader_cache_${width})
     set_tests_properties(lib.${topic}.subgroup${lanes} PROPERTIES
