@@ -1,8 +1,8 @@
-/* What every example needs and none is about: a device, a target, and a PNG of the result.
- *
- *     EXAMPLE [--validate] [PICTURE.png] */
+/* What most examples need and none is about: a device, a target, and a PNG of the result. */
 #ifndef WINNOW_EXAMPLES_SUPPORT_EXAMPLE_H
 #define WINNOW_EXAMPLES_SUPPORT_EXAMPLE_H
+
+#include "support/program.h"
 
 #include <winnow/winnow.h>
 
@@ -15,11 +15,6 @@ typedef struct example {
     const char *path;
     wn_readback *picture;
 } example;
-
-/* Both end the program with a message: one if the call fails, the other if the claim is false. */
-#define MUST(call) example_expect((call) == WN_OK, #call " == WN_OK")
-#define EXPECT(claim) example_expect(claim, #claim)
-void example_expect(bool holds, const char *claim);
 
 example example_open(int argc, char **argv, const char *default_path);
 

@@ -25,8 +25,8 @@ wn_result wn_context_create(const wn_context_desc *desc, wn_context **out)
     WN_TRY(wn_get_requirements(desc, &requirements));
     const wn_host host = wn_host_of(desc);
     WN_REQUIRE(&host, out, "out must not be null");
-    WN_REQUIRE(&host, !desc->gpu_allocator.allocate == !desc->gpu_allocator.free,
-               "desc->gpu_allocator must have both allocate and free, or neither");
+    WN_REQUIRE(&host, desc->gpu_allocator.allocate || !desc->gpu_allocator.free,
+               "desc->gpu_allocator must have allocate if it has free");
     wn_functions vk;
     WN_TRY(wn_load_instance_functions(&host, desc, &vk));
     WN_TRY(wn_load_device_functions(&host, desc->device, &vk));

@@ -86,7 +86,7 @@ void wn_gpu_free(wn_context *context, const wn_gpu_allocation *allocation)
     }
     if (context->gpu_allocator.free) {
         context->gpu_allocator.free(context->gpu_allocator.user, allocation);
-    } else {
+    } else if (!context->gpu_allocator.allocate) {
         context->vk.FreeMemory(context->device, allocation->memory, NULL);
     }
 }

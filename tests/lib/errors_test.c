@@ -236,7 +236,7 @@ static void a_context_needs_every_handle(void **state)
     descs[1].physical_device = NULL;
     descs[2].device = NULL;
     descs[3].get_proc_addr = NULL;
-    descs[4].gpu_allocator.free = NULL;
+    descs[4].gpu_allocator.allocate = NULL;
     wn_context *context = NULL;
     for (uint32_t i = 0; i < LENGTH(descs); i++) {
         assert_invalid(f, wn_context_create(&descs[i], &context), names[i]);

@@ -37,7 +37,7 @@ typedef struct wn_gpu_allocation {
 typedef struct wn_gpu_request {
     VkMemoryRequirements requirements;
     VkMemoryPropertyFlags required;
-    VkMemoryPropertyFlags preferred;
+    VkMemoryPropertyFlags preferred; /* Heed these: DEVICE_LOCAL is never more than preferred. */
     bool is_image;
 } wn_gpu_request;
 
@@ -45,7 +45,7 @@ typedef struct wn_gpu_request {
  * callbacks must be safe to call from every thread that calls Winnow, and must not call Winnow. */
 typedef struct wn_gpu_allocator {
     VkResult (*allocate)(void *user, const wn_gpu_request *request, wn_gpu_allocation *out);
-    void (*free)(void *user, const wn_gpu_allocation *allocation);
+    void (*free)(void *user, const wn_gpu_allocation *allocation); /* Optional, for an arena. */
     void *user;
 } wn_gpu_allocator;
 
