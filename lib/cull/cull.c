@@ -228,7 +228,9 @@ wn_result wn_cmd_cull(VkCommandBuffer cmd, wn_view *const *views, uint32_t view_
     WN_TRY(plan(&c, views, view_count));
     if (c.view_count > 0) {
         WN_TRY(prepare(cmd, &c));
+        wn_cmd_begin_label(cmd, c.context, phase == WN_PHASE_LATE ? "late cull" : "cull");
         record(cmd, &c);
+        wn_cmd_end_label(cmd, c.context);
     }
     return WN_OK;
 }

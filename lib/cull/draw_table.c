@@ -134,6 +134,7 @@ static wn_result allocate(const wn_view *view, const entry *entries, uint32_t co
     arrays[WN_TABLE_SPANS].size = view->scene->published.bucket_count * sizeof(WnRun);
     WN_TRY(
         wn_arrays_allocate(context, WN_BUFFER_INDIRECT, arrays, WN_TABLE_ARRAYS, &table->buffer));
+    wn_name_buffer(table->buffer, "view commands");
 
     table->ranges = wn_allocate(&context->host, sets * table->range_count, sizeof *table->ranges);
     if (table->ranges) {

@@ -105,6 +105,7 @@ static wn_result prepare(wn_view *view, uint32_t eye, const wn_depth *depths, ui
     const VkDeviceSize size = sizeof(float) * b->push.pitch * b->push.rows * 3 / 2;
     if (wn_buffer_span(b->pyramid->buffer).size < size) {
         WN_TRY(wn_buffer_allocate(context, size, 0, WN_MEMORY_DEVICE, &b->larger));
+        wn_name_buffer(b->larger, "depth pyramid");
     }
     const wn_texture_slots image = {
         .mask = 1,

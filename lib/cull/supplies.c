@@ -10,7 +10,9 @@ static wn_result create_walk_memory(wn_context *context, uint32_t slots, wn_walk
     arrays[WN_WALK_BRANCH_HISTORY].size = branches * sizeof(uint32_t);
     arrays[WN_WALK_BRANCHES].size = branches * sizeof(uint32_t);
     arrays[WN_WALK_SHARES].size = (WN_SHARES_OF_GRID + WN_MAX_GRID) * sizeof(uint32_t);
-    return wn_arrays_allocate(context, 0, arrays, WN_WALK_ARRAYS, &out->buffer);
+    WN_TRY(wn_arrays_allocate(context, 0, arrays, WN_WALK_ARRAYS, &out->buffer));
+    wn_name_buffer(out->buffer, "view scratch");
+    return WN_OK;
 }
 
 wn_result wn_supplies_gather(wn_view *view, bool sorts_twice, wn_supplies *out)
@@ -27,6 +29,7 @@ wn_result wn_supplies_gather(wn_view *view, bool sorts_twice, wn_supplies *out)
     if (wn_list_capacity(view->list) < capacity) {
         WN_TRY(wn_buffer_allocate(context, capacity * sizeof(uint32_t), WN_BUFFER_VERTEX,
                                   WN_MEMORY_DEVICE, &out->list));
+        wn_name_buffer(out->list, "view list");
     }
     const bool tree_grew = view->sorter.capacity < scene->tree.capacity;
     if (tree_grew || (sorts_twice && !view->sorter.has_back)) {

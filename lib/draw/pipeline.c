@@ -176,5 +176,7 @@ wn_result wn_pipeline_build(const wn_material *material, const wn_variant *varia
     const wn_context *context = material->context;
     const VkResult result = context->vk.CreateGraphicsPipelines(
         context->device, context->pipeline_cache, 1, &info, NULL, out);
-    return wn_vulkan(&context->host, result, "vkCreateGraphicsPipelines");
+    WN_TRY(wn_vulkan(&context->host, result, "vkCreateGraphicsPipelines"));
+    WN_NAME(context, PIPELINE, *out, "material");
+    return WN_OK;
 }

@@ -148,6 +148,7 @@ static wn_result reserve_scratch(wn_context *context, wn_preparation *preparatio
         wn_buffer *larger;
         WN_TRY(wn_buffer_allocate(context, WN_MAX(needed, size + size / 2),
                                   WN_BUFFER_INDIRECT | WN_BUFFER_INDEX, WN_MEMORY_DEVICE, &larger));
+        wn_name_buffer(larger, "queue commands");
         wn_buffer_destroy(preparation->scratch);
         preparation->scratch = larger;
     }

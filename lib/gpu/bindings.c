@@ -72,7 +72,9 @@ static wn_result create_layouts(const wn_context *context, struct wn_bindings *b
                                              .pushConstantRangeCount = 1,
                                              .pPushConstantRanges = &push};
     result = context->vk.CreatePipelineLayout(context->device, &info, NULL, &bindings->layout);
-    return wn_vulkan(&context->host, result, "vkCreatePipelineLayout");
+    WN_TRY(wn_vulkan(&context->host, result, "vkCreatePipelineLayout"));
+    WN_NAME(context, PIPELINE_LAYOUT, bindings->layout, "layout");
+    return WN_OK;
 }
 
 wn_result wn_bindings_create(wn_context *context)

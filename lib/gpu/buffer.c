@@ -24,6 +24,11 @@ static VkDeviceAddress address_of(const wn_context *context, VkBuffer buffer)
     return context->vk.GetBufferDeviceAddress(context->device, &info);
 }
 
+static const char *const default_names[] = {[WN_MEMORY_DEVICE] = "buffer",
+                                            [WN_MEMORY_UPLOAD] = "staging",
+                                            [WN_MEMORY_PARAMETERS] = "parameters",
+                                            [WN_MEMORY_READBACK] = "read-back"};
+
 static wn_result create_and_bind(wn_buffer *buffer, wn_memory_kind kind)
 {
     wn_context *context = buffer->context;
@@ -35,6 +40,7 @@ static wn_result create_and_bind(wn_buffer *buffer, wn_memory_kind kind)
                      context->vk.CreateBuffer(context->device, &info, NULL, &handle),
                      "vkCreateBuffer"));
     buffer->span.buffer = handle;
+    wn_name_buffer(buffer, default_names[kind]);
 
     VkMemoryRequirements requirements;
     context->vk.GetBufferMemoryRequirements(context->device, handle, &requirements);

@@ -37,6 +37,7 @@ wn_result wn_context_create(const wn_context_desc *desc, wn_context **out)
     }
     context->host = host;
     context->vk = vk;
+    context->debug = wn_load_debug_functions(desc);
     context->physical_device = desc->physical_device;
     context->device = desc->device;
     context->pipeline_cache = desc->pipeline_cache;

@@ -11,6 +11,7 @@ wn_result wn_counter_attach(wn_buffer *buffer)
     buffer->counter = counter;
     const VkDeviceSize size = sizeof(WnCounterState);
     WN_TRY(wn_buffer_allocate(context, size, 0, WN_MEMORY_DEVICE, &counter->state));
+    wn_name_buffer(counter->state, "counter");
     return wn_buffer_allocate(context, WN_COUNTER_REPORTS * size, 0, WN_MEMORY_READBACK,
                               &counter->reports);
 }

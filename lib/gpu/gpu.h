@@ -5,6 +5,7 @@
 #include "gpu/functions.h"
 #include "gpu/host.h"
 #include "gpu/lock.h"
+#include "gpu/names.h"
 
 #include <winnow/buffer.h>
 
@@ -149,6 +150,7 @@ void wn_cmd_clear(VkCommandBuffer cmd, const wn_context *context, wn_span span);
 struct wn_context {
     wn_host host;
     wn_functions vk;
+    wn_debug_functions debug;
     VkPhysicalDevice physical_device;
     VkDevice device;
     VkPipelineCache pipeline_cache;

@@ -49,6 +49,8 @@ wn_result wn_image_allocate(wn_context *context, const wn_image_desc *desc, wn_i
     image->desc = *desc;
     WN_TRY(wn_vulkan(host, vk->CreateImage(context->device, &info, NULL, &image->image),
                      "vkCreateImage"));
+    WN_NAME(context, IMAGE, image->image,
+            desc->aspect == VK_IMAGE_ASPECT_COLOR_BIT ? "target colour" : "target depth");
 
     VkMemoryRequirements requirements;
     vk->GetImageMemoryRequirements(context->device, image->image, &requirements);

@@ -63,25 +63,26 @@ static const uint32_t pyramid_samples[] =
 static const struct {
     const uint32_t *code;
     size_t size;
+    const char *name;
 } sources[WN_KERNEL_COUNT] = {
-    [WN_KERNEL_ADD] = {add, sizeof add},
-    [WN_KERNEL_MOVE] = {move, sizeof move},
-    [WN_KERNEL_REMOVE] = {remove_, sizeof remove_},
-    [WN_KERNEL_REFIT] = {refit, sizeof refit},
-    [WN_KERNEL_SURVIVORS] = {survivors, sizeof survivors},
-    [WN_KERNEL_ORDER_KEYS] = {order_keys, sizeof order_keys},
-    [WN_KERNEL_ORDER_APPLY] = {order_apply, sizeof order_apply},
-    [WN_KERNEL_SORT_COUNT] = {sort_count, sizeof sort_count},
-    [WN_KERNEL_SORT_SCATTER] = {sort_scatter, sizeof sort_scatter},
-    [WN_KERNEL_CENSUS] = {census, sizeof census},
-    [WN_KERNEL_CULL] = {cull, sizeof cull},
-    [WN_KERNEL_GROUP] = {group, sizeof group},
-    [WN_KERNEL_SPANS] = {spans, sizeof spans},
-    [WN_KERNEL_COMMANDS] = {commands, sizeof commands},
-    [WN_KERNEL_DRAW_ARGUMENTS] = {draw_arguments, sizeof draw_arguments},
-    [WN_KERNEL_DRAW_INDICES] = {draw_indices, sizeof draw_indices},
-    [WN_KERNEL_PYRAMID] = {pyramid, sizeof pyramid},
-    [WN_KERNEL_PYRAMID_SAMPLES] = {pyramid_samples, sizeof pyramid_samples},
+    [WN_KERNEL_ADD] = {add, sizeof add, "add.comp"},
+    [WN_KERNEL_MOVE] = {move, sizeof move, "move.comp"},
+    [WN_KERNEL_REMOVE] = {remove_, sizeof remove_, "remove.comp"},
+    [WN_KERNEL_REFIT] = {refit, sizeof refit, "refit.comp"},
+    [WN_KERNEL_SURVIVORS] = {survivors, sizeof survivors, "survivors.comp"},
+    [WN_KERNEL_ORDER_KEYS] = {order_keys, sizeof order_keys, "order_keys.comp"},
+    [WN_KERNEL_ORDER_APPLY] = {order_apply, sizeof order_apply, "order_apply.comp"},
+    [WN_KERNEL_SORT_COUNT] = {sort_count, sizeof sort_count, "sort_count.comp"},
+    [WN_KERNEL_SORT_SCATTER] = {sort_scatter, sizeof sort_scatter, "sort_scatter.comp"},
+    [WN_KERNEL_CENSUS] = {census, sizeof census, "census.comp"},
+    [WN_KERNEL_CULL] = {cull, sizeof cull, "cull.comp"},
+    [WN_KERNEL_GROUP] = {group, sizeof group, "group.comp"},
+    [WN_KERNEL_SPANS] = {spans, sizeof spans, "spans.comp"},
+    [WN_KERNEL_COMMANDS] = {commands, sizeof commands, "commands.comp"},
+    [WN_KERNEL_DRAW_ARGUMENTS] = {draw_arguments, sizeof draw_arguments, "draw_arguments.comp"},
+    [WN_KERNEL_DRAW_INDICES] = {draw_indices, sizeof draw_indices, "draw_indices.comp"},
+    [WN_KERNEL_PYRAMID] = {pyramid, sizeof pyramid, "pyramid.comp"},
+    [WN_KERNEL_PYRAMID_SAMPLES] = {pyramid_samples, sizeof pyramid_samples, "pyramid_samples.comp"},
 };
 
 struct wn_kernels {
@@ -130,7 +131,8 @@ static wn_result build(wn_context *context, uint32_t variant)
     const wn_program_desc desc = {.shader = {sources[kernel].code, sources[kernel].size},
                                   .constants = constants,
                                   .constant_count = WN_COUNT_OF(constants)};
-    return wn_compute_pipeline_create(context, &desc, wn_shared_layout(context),
+    return wn_compute_pipeline_create(context, &desc, sources[kernel].name,
+                                      wn_shared_layout(context),
                                       &context->kernels->pipelines[variant]);
 }
 
@@ -185,8 +187,10 @@ void wn_cmd_kernel(VkCommandBuffer cmd, const wn_context *context, wn_kernel ker
         return;
     }
     const struct wn_kernels *kernels = context->kernels;
+    wn_cmd_begin_label(cmd, context, sources[kernel % WN_KERNEL_COUNT].name);
     context->vk.CmdBindPipeline(cmd, VK_PIPELINE_BIND_POINT_COMPUTE, kernels->pipelines[kernel]);
     context->vk.CmdPushConstants(cmd, wn_shared_layout(context), WN_SHADER_STAGES, 0, push_size,
                                  push);
     context->vk.CmdDispatch(cmd, groups_x, groups_y, 1);
+    wn_cmd_end_label(cmd, context);
 }

@@ -122,7 +122,7 @@ VkSpecializationInfo wn_specialization(const uint32_t *constants, uint32_t count
 }
 
 wn_result wn_compute_pipeline_create(const wn_context *context, const wn_program_desc *desc,
-                                     VkPipelineLayout layout, VkPipeline *out)
+                                     const char *name, VkPipelineLayout layout, VkPipeline *out)
 {
     VkSpecializationMapEntry entries[WN_MAX_CONSTANTS];
     const VkSpecializationInfo specialization =
@@ -141,5 +141,7 @@ wn_result wn_compute_pipeline_create(const wn_context *context, const wn_program
     const VkResult result = context->vk.CreateComputePipelines(
         context->device, context->pipeline_cache, 1, &info, NULL, out);
     context->vk.DestroyShaderModule(context->device, module, NULL);
-    return wn_vulkan(&context->host, result, "vkCreateComputePipelines");
+    WN_TRY(wn_vulkan(&context->host, result, "vkCreateComputePipelines"));
+    WN_NAME(context, PIPELINE, *out, name);
+    return WN_OK;
 }

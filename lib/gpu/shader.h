@@ -18,6 +18,6 @@ VkSpecializationInfo wn_specialization(const uint32_t *constants, uint32_t count
                                        VkSpecializationMapEntry entries[WN_MAX_CONSTANTS]);
 
 wn_result wn_compute_pipeline_create(const wn_context *context, const wn_program_desc *desc,
-                                     VkPipelineLayout layout, VkPipeline *out);
+                                     const char *name, VkPipelineLayout layout, VkPipeline *out);
 
 #endif

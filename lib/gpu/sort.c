@@ -36,6 +36,7 @@ wn_result wn_sorter_create(wn_context *context, uint32_t capacity, bool with_bac
         [BACK].size = with_back ? items : 0,
     };
     WN_TRY(wn_arrays_allocate(context, 0, arrays, ARRAYS, &out->buffer));
+    wn_name_buffer(out->buffer, "sort scratch");
     out->capacity = capacity;
     out->has_back = with_back;
     out->state = arrays[STATE];

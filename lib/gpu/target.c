@@ -123,7 +123,9 @@ static wn_result create_pass(const wn_target *target, VkAttachmentLoadOp load, V
                                           .pDependencies = dependencies};
     const wn_context *context = target->context;
     const VkResult result = context->vk.CreateRenderPass2(context->device, &info, NULL, out);
-    return wn_vulkan(&context->host, result, "vkCreateRenderPass2");
+    WN_TRY(wn_vulkan(&context->host, result, "vkCreateRenderPass2"));
+    WN_NAME(context, RENDER_PASS, *out, "target");
+    return WN_OK;
 }
 
 static wn_result create_framebuffer(wn_target *target)

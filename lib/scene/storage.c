@@ -11,7 +11,9 @@ wn_result wn_mesh_tables_create(wn_context *context, uint32_t mesh_count, wn_mes
 {
     out->arrays[WN_MESH_LODS].size = mesh_count * sizeof(WnMeshLods);
     out->arrays[WN_MESH_BOUNDS].size = mesh_count * sizeof(WnMeshBounds[1 + WN_MAX_LODS]);
-    return wn_arrays_allocate(context, 0, out->arrays, WN_MESH_ARRAYS, &out->buffer);
+    WN_TRY(wn_arrays_allocate(context, 0, out->arrays, WN_MESH_ARRAYS, &out->buffer));
+    wn_name_buffer(out->buffer, "scene meshes");
+    return WN_OK;
 }
 
 wn_result wn_instance_arrays_create(wn_context *context, uint32_t capacity, wn_instance_arrays *out)
@@ -19,8 +21,11 @@ wn_result wn_instance_arrays_create(wn_context *context, uint32_t capacity, wn_i
     out->capacity = capacity;
     WN_TRY(wn_buffer_allocate(context, capacity * sizeof(WnTransform), 0, WN_MEMORY_DEVICE,
                               &out->transforms));
-    return wn_buffer_allocate(context, capacity * sizeof(WnDetail), 0, WN_MEMORY_DEVICE,
-                              &out->details);
+    wn_name_buffer(out->transforms, "scene transforms");
+    WN_TRY(wn_buffer_allocate(context, capacity * sizeof(WnDetail), 0, WN_MEMORY_DEVICE,
+                              &out->details));
+    wn_name_buffer(out->details, "scene details");
+    return WN_OK;
 }
 
 wn_result wn_tree_create(wn_context *context, uint32_t slots, wn_tree *out)
@@ -33,7 +38,9 @@ wn_result wn_tree_create(wn_context *context, uint32_t slots, wn_tree *out)
     }
     out->arrays[WN_TREE_TAGS].size = out->capacity * sizeof(WnTag);
     out->arrays[WN_TREE_SPHERES].size = out->capacity * sizeof(wn_vec4);
-    return wn_arrays_allocate(context, 0, out->arrays, WN_TREE_ARRAYS, &out->buffer);
+    WN_TRY(wn_arrays_allocate(context, 0, out->arrays, WN_TREE_ARRAYS, &out->buffer));
+    wn_name_buffer(out->buffer, "scene tree");
+    return WN_OK;
 }
 
 void wn_cmd_init_tree(VkCommandBuffer cmd, const wn_context *context, const wn_tree *tree,
