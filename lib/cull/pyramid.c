@@ -3,6 +3,7 @@
 #include "gpu/bindings.h"
 
 #include <math.h>
+#include <winnow/pyramid.h>
 
 enum { MOST_PYRAMIDS = WN_MAX_VIEWS * WN_EYES, LAST_TOP_TEXEL = 3 };
 
@@ -188,4 +189,25 @@ wn_result wn_cmd_build_pyramids(VkCommandBuffer cmd, wn_view *const *views, uint
         wn_current_progress(views[i])->pyramids = true;
     }
     return WN_OK;
+}
+
+wn_pyramid_level wn_view_pyramid_level(const wn_view *view, uint32_t eye, uint32_t level)
+{
+    const wn_pyramid *pyramid = view && eye < WN_EYES ? &view->pyramids[eye] : NULL;
+    if (!pyramid || !pyramid->buffer || level > pyramid->test.top_level) {
+        return (wn_pyramid_level){0};
+    }
+    const WnPyramid *layout = &pyramid->test;
+    wn_pyramid_level found = {.texels = pyramid->buffer->span,
+                              .width = ((uint32_t)layout->last_x >> level) + 1,
+                              .height = ((uint32_t)layout->last_y >> level) + 1,
+                              .pitch = layout->pitch};
+    if (level > 0) {
+        const uint32_t column = WN_PYRAMID_COLUMN(layout->pitch - WN_PYRAMID_SPARE, level);
+        const VkDeviceSize skipped = sizeof(float) * (layout->pitch * layout->rows + column);
+        found.texels.offset += skipped;
+        found.texels.address += skipped;
+    }
+    found.texels.size = sizeof(float) * ((found.height - 1) * found.pitch + found.width);
+    return found;
 }

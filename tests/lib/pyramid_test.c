@@ -230,6 +230,43 @@ static void a_margin_keeps_what_is_that_little_behind(void **state)
     }
 }
 
+static void assert_level_has_one_far_texel(fixture *f, wn_pyramid_level level, uint32_t far_x,
+                                           uint32_t far_y, bool reversed_z)
+{
+    const wn_readback *snapshot = fixture_read_back(f, level.texels);
+    fixture_finish(f);
+    const float *texels = wn_readback_data(snapshot);
+    const float farthest = reversed_z ? 0 : -1;
+    for (uint32_t y = 0; y < level.height; y++) {
+        for (uint32_t x = 0; x < level.width; x++) {
+            const float wall = 1 - (WALL_DISTANCE - 1.0F) / DEPTH_RANGE;
+            const float expected = farthest + (x == far_x && y == far_y ? 0 : wall);
+            assert_float_equal(texels[y * level.pitch + x], expected, 1e-5);
+        }
+    }
+}
+
+static void every_level_can_be_read_and_holds_the_farthest_depth(void **state)
+{
+    enum { WIDTH = 150, HEIGHT = 45, HOLE_X = 101, HOLE_Y = 38 };
+    for (int reversed_z = 0; reversed_z < 2; reversed_z++) {
+        peepshow p = peepshow_create(*state, (wn_target_desc){WIDTH, .height = HEIGHT}, reversed_z);
+        const wn_view *view = p.culled.viewer->view;
+        assert_int_equal(wn_view_pyramid_level(view, 0, 0).width, 0);
+        open_hole(&p, (rectangle){HOLE_X, HOLE_Y, HOLE_X + 1, HOLE_Y + 1});
+        assert_false(keeps(&p, (rectangle){4, 4, 12, 12}));
+
+        uint32_t n = 0;
+        for (wn_pyramid_level level; (level = wn_view_pyramid_level(view, 0, n)).width > 0; n++) {
+            assert_int_equal(level.width, ((WIDTH - 1) >> n) + 1);
+            assert_int_equal(level.height, ((HEIGHT - 1) >> n) + 1);
+            assert_level_has_one_far_texel(*state, level, HOLE_X >> n, HOLE_Y >> n, reversed_z);
+        }
+        assert_in_range(wn_view_pyramid_level(view, 0, n - 1).width, 1, 4);
+        assert_int_equal(wn_view_pyramid_level(view, 1, 0).width, 0);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -241,6 +278,7 @@ int main(void)
         fixture_test(depth_outside_the_viewport_neither_hides_nor_shows),
         fixture_test(a_surface_that_rounds_to_the_walls_depth_is_kept),
         fixture_test(a_margin_keeps_what_is_that_little_behind),
+        fixture_test(every_level_can_be_read_and_holds_the_farthest_depth),
     };
     return run_fixture_tests(tests);
 }

@@ -43,6 +43,9 @@ WN_STRUCT(WnCriteria)
  * holds the least nearness of 2^n by 2^n pixels of the viewport. */
 #define WN_PYRAMID_SPARE 32U /* Texels in a row past the last tile. */
 
+/* Where a level above 0 starts in its row; see pyramid.glsl. */
+#define WN_PYRAMID_COLUMN(width, level) ((width) - (2 * (width) >> (level)) + 2 * ((level)-1))
+
 WN_STRUCT(WnPyramid)
 {
     wn_vec4

@@ -7,8 +7,7 @@
 
 uint level_start(uint pitch, uint rows, uint level)
 {
-    uint width = pitch - WN_PYRAMID_SPARE;
-    return level == 0 ? 0 : pitch * rows + width - (2 * width >> level) + 2 * (level - 1);
+    return level == 0 ? 0 : pitch * rows + WN_PYRAMID_COLUMN(pitch - WN_PYRAMID_SPARE, level);
 }
 
 #endif

@@ -12,6 +12,7 @@
 #include <winnow/multi_draw.h>
 #include <winnow/pass.h>
 #include <winnow/procedural.h>
+#include <winnow/pyramid.h>
 #include <winnow/queue.h>
 #include <winnow/scene.h>
 #include <winnow/survivors.h>
