@@ -147,6 +147,16 @@ static void a_missing_driver_or_layer_is_named(void **state)
 }
 
 /* The layer's advice on best practice is a harmless way to make it speak. */
+static void view_without_a_display_points_to_render(void **state)
+{
+    (void)state;
+    assert_int_equal(unsetenv("DISPLAY"), 0);
+    assert_int_equal(setenv("WAYLAND_DISPLAY", "absent", true), 0);
+    const run r = WINNOW("view", "city");
+    assert_refused(&r, 1, "no display");
+    assert_refused(&r, 1, "winnow render");
+}
+
 static void a_validation_message_fails_the_command(void **state)
 {
     (void)state;
@@ -195,6 +205,7 @@ int main(void)
         SCRATCH_TEST(a_bad_camera_fails_only_when_chosen),
         SCRATCH_TEST(outputs_overwrite_neither_the_input_nor_each_other),
         SCRATCH_TEST(a_missing_driver_or_layer_is_named),
+        SCRATCH_TEST(view_without_a_display_points_to_render),
         SCRATCH_TEST(a_validation_message_fails_the_command),
         SCRATCH_TEST(a_full_disk_leaves_the_old_file_whole),
         SCRATCH_TEST(replacing_a_file_keeps_its_mode_and_links),

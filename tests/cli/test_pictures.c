@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef enum hue { SKY, RED, GREEN } hue;
 
@@ -163,6 +164,32 @@ static void the_same_command_gives_the_same_picture(void **state)
     assert_true(files_equal("first.png", "fifth.png"));
 }
 
+static void false_colours_tell_apart_what_they_name(void **state)
+{
+    (void)state;
+    const quad twins[] = {{"left", {-4, 0, -10}, .half_size = 3},
+                          {"right", {4, 0, -10}, .half_size = 3}};
+    write_quads(twins, COUNT_OF(twins));
+    const char *const colours[] = {"instance", "meshlet", "lod"};
+    for (size_t i = 0; i < COUNT_OF(colours); i++) {
+        RENDER("quads.gltf", "--size", "40x40", "--colour", colours[i], "-o", "twins.png");
+        const picture p = read_png("twins.png");
+        const rgb left = p.at[20 * 40 + 12];
+        const rgb right = p.at[20 * 40 + 27];
+        const int apart = abs(left.r - right.r) + abs(left.g - right.g) + abs(left.b - right.b);
+        assert_int_equal(apart > 20, strcmp(colours[i], "instance") == 0);
+        free(p.at);
+    }
+
+    /* All at one LOD, a city is one colour but for its meshlets. */
+    RENDER("city:300", "--size", "80x45", "--lod-error", "0", "--colour", "lod", "-o", "lod.png");
+    RENDER("city:300", "--size", "80x45", "--lod-error", "0", "--colour", "meshlet", "-o", "m.png");
+    RENDER("city:300", "--size", "80x45", "--lod-error", "9", "--colour", "lod", "-o",
+           "coarse.png");
+    assert_true(share_differing("lod.png", "m.png") > 0.25);
+    assert_true(share_differing("lod.png", "coarse.png") > 0.1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -174,6 +201,7 @@ int main(void)
         SCRATCH_TEST(msaa_blends_edges_and_keeps_sample_zero),
         SCRATCH_TEST(built_in_scenes_keep_their_depth),
         SCRATCH_TEST(the_same_command_gives_the_same_picture),
+        SCRATCH_TEST(false_colours_tell_apart_what_they_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

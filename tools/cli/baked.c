@@ -1,5 +1,7 @@
 #include "cli/baked.h"
 
+#include "cli/bake_model.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
@@ -189,18 +191,31 @@ static bool open_mapped(const char *path, wn_asset **out, failure *why)
 
 bool baked_open(const char *path, model *out, failure *why)
 {
-    *out = (model){0};
+    *out = (model){.mapped = true};
     return (open_mapped(path, &out->baked, why) &&
             outline(wn_asset_get_contents(out->baked), out, why)) ||
            fail(why, "%.250s: %s", path, why->message);
 }
 
+bool bake_in_place(model *m, failure *why)
+{
+    wn_asset *asset;
+    if (!bake_model(m, &(wn_bake_options){0}, (wn_progress){0}, &asset, why)) {
+        return false;
+    }
+    model_free(m);
+    *m = (model){.baked = asset};
+    return outline(wn_asset_get_contents(asset), m, why);
+}
+
 void baked_close(model *m)
 {
-    void *mapped = (void *)wn_asset_data(m->baked);
+    void *bytes = (void *)wn_asset_data(m->baked);
     const size_t size = wn_asset_size(m->baked);
     wn_asset_destroy(m->baked);
-    (void)munmap(mapped, size);
+    if (m->mapped) {
+        (void)munmap(bytes, size);
+    }
     m->node_count = 0; /* Their names were the file's. */
     model_free(m);
 }

@@ -11,5 +11,6 @@ status bake_command(int argc, char **argv);
 status bench_command(int argc, char **argv);
 status info_command(int argc, char **argv);
 status render_command(int argc, char **argv);
+status view_command(int argc, char **argv);
 
 #endif

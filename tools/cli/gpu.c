@@ -29,11 +29,12 @@ static void log_message(void *user, wn_log_level level, const char *message)
 bool gpu_open(const gpu_options *options, gpu *out)
 {
     *out = (gpu){.validating = options->validate};
-    const wn_device_desc desc = {
-        .context = {.get_proc_addr = vkGetInstanceProcAddr, .logger = {log_message, out}},
-        .use_device_index = options->has_index,
-        .device_index = options->index,
-        .validate = options->validate};
+    wn_device_desc desc = options->presentation;
+    desc.context.get_proc_addr = vkGetInstanceProcAddr;
+    desc.context.logger = (wn_logger){log_message, out};
+    desc.use_device_index = options->has_index;
+    desc.device_index = options->index;
+    desc.validate = options->validate;
     TRY(wn_device_create(&desc, &out->device));
     out->handles = wn_device_get_handles(out->device);
     return true;
@@ -56,4 +57,12 @@ bool gpu_close(gpu *g, bool succeeded)
 bool vulkan_ok(VkResult result, const char *call)
 {
     return result >= VK_SUCCESS || complain("%s failed with VkResult %d", call, (int)result);
+}
+
+bool upload_new_buffer(VkCommandBuffer cmd, wn_context *context, wn_buffer_usage buffer_usage,
+                       const void *data, size_t size, wn_buffer **out)
+{
+    const wn_buffer_desc desc = {.size = size, .usage = buffer_usage};
+    TRY(wn_buffer_create(context, &desc, out));
+    return wn_cmd_upload(cmd, *out, 0, data, size) == WN_OK;
 }

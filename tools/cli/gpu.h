@@ -5,6 +5,7 @@
 #include "cli/options.h"
 
 #include <stdatomic.h>
+#include <winnow/buffer.h>
 #include <winnow/device.h>
 
 /* Returns false from the calling function if a Winnow call fails. The log has said why. */
@@ -19,6 +20,7 @@ typedef struct gpu_options {
     bool has_index;
     uint32_t index;
     bool validate;
+    wn_device_desc presentation; /* For a window: its instance extensions and surface. */
 } gpu_options;
 
 /* The rows that every GPU command has in its option table. */
@@ -41,5 +43,9 @@ bool gpu_close(gpu *g, bool succeeded);
 
 /* For the program's own Vulkan calls: complains of a failure under the call's name. */
 bool vulkan_ok(VkResult result, const char *call);
+
+/* Creates a buffer that holds `data`. `out` is to be destroyed even after a failure. */
+bool upload_new_buffer(VkCommandBuffer cmd, wn_context *context, wn_buffer_usage buffer_usage,
+                       const void *data, size_t size, wn_buffer **out);
 
 #endif

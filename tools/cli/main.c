@@ -12,6 +12,7 @@ static const struct {
     status (*run)(int argc, char **argv);
 } commands[] = {
     {"render", "Cull and draw a scene, and say what was culled", render_command},
+    {"view", "Fly through a scene in a window, and watch it being culled", view_command},
     {"bake", "Turn a model into a .wnw file, with LODs and meshlets", bake_command},
     {"info", "Count what a scene holds", info_command},
     {"bench", "Time the cull beside a baseline", bench_command},

@@ -132,6 +132,7 @@ typedef struct model {
         camera_count, node_count, file_count;
     uint32_t left_out;      /* model_omission bits. */
     struct wn_asset *baked; /* NULL, or the baked file that the model only outlines. */
+    bool mapped;            /* Its bytes are a mapping of that file, and not its own. */
 } model;
 
 /* `input` is the path of a model file, or a built-in scene, NAME[:INSTANCES], where NAME is

@@ -18,6 +18,12 @@ ball ball_around(const model *m)
                   .radius = radius > 0 ? radius : 1};
 }
 
+double deepest_sight(const model_camera *camera, const ball *scene)
+{
+    const double far_side = distance_between(camera->position, scene->centre) + scene->radius;
+    return fmin(fmax(far_side, 2.0 * camera->z_near), camera->z_far);
+}
+
 model_camera camera_looking_at(const double eye[3], const double target[3], float y_fov)
 {
     /* Reversed Z loses nothing to a close near plane, so it can suit a model of any size. */

@@ -16,6 +16,9 @@ ball ball_around(const model *m);
 
 double distance_between(const double a[3], const double b[3]);
 
+/* How far along its axis the camera can see anything within `scene`. Past its near plane. */
+double deepest_sight(const model_camera *camera, const ball *scene);
+
 /* A perspective camera with +Y up and no far plane. The two points differ. */
 model_camera camera_looking_at(const double eye[3], const double target[3], float y_fov);
 

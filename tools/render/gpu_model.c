@@ -5,24 +5,16 @@
 
 #include <stdlib.h>
 
-static bool upload(VkCommandBuffer cmd, wn_context *context, wn_buffer_usage buffer_usage,
-                   const void *data, size_t size, wn_buffer **out)
-{
-    const wn_buffer_desc desc = {.size = size, .usage = buffer_usage};
-    TRY(wn_buffer_create(context, &desc, out));
-    return wn_cmd_upload(cmd, *out, 0, data, size) == WN_OK;
-}
-
 static bool upload_geometry(VkCommandBuffer cmd, wn_context *context, const model *m, gpu_model *g)
 {
     g->layout = (wn_vertex_layout){
         .slots = {{.stride = sizeof(model_vertex)}},
         .locations = {{VK_FORMAT_R32G32B32_SFLOAT, .offset = offsetof(model_vertex, position)},
                       {VK_FORMAT_R32G32B32_SFLOAT, .offset = offsetof(model_vertex, normal)}}};
-    return upload(cmd, context, WN_BUFFER_VERTEX, m->vertices,
-                  m->vertex_count * sizeof *m->vertices, &g->vertices) &&
-           upload(cmd, context, WN_BUFFER_INDEX, m->indices, m->index_count * sizeof *m->indices,
-                  &g->indices);
+    return upload_new_buffer(cmd, context, WN_BUFFER_VERTEX, m->vertices,
+                             m->vertex_count * sizeof *m->vertices, &g->vertices) &&
+           upload_new_buffer(cmd, context, WN_BUFFER_INDEX, m->indices,
+                             m->index_count * sizeof *m->indices, &g->indices);
 }
 
 /* `parts` and `ids` have room for the model's parts and meshes. */
@@ -108,7 +100,8 @@ bool gpu_model_create(wn_device *device, const model *m, gpu_model *out)
     TRY(wn_device_begin_frame(device, &cmd));
     const bool loaded = m->baked ? load_baked(cmd, m->baked, out)
                                  : upload_geometry(cmd, context, m, out) && fill_scene(out, m);
-    return loaded && wn_device_submit(device, VK_NULL_HANDLE, VK_NULL_HANDLE) == WN_OK;
+    /* Even after a failure, so that the device can begin another frame. */
+    return wn_device_submit(device, VK_NULL_HANDLE, VK_NULL_HANDLE) == WN_OK && loaded;
 }
 
 void gpu_model_destroy(gpu_model *g)

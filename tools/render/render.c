@@ -1,27 +1,6 @@
 /* winnow render: draws some frames, saves the last and says what was culled. */
 #include "cli/input.h"
-#include "cli/print.h"
-#include "render/request.h"
-
-typedef struct outcome {
-    VkPhysicalDeviceProperties device;
-    wn_view_stats stats;
-} outcome;
-
-static bool draw_frames(const render_request *request, renderer *r, const model_camera *camera,
-                        capture *last)
-{
-    for (uint32_t left = request->frames; left > 0; left--) {
-        VkCommandBuffer cmd;
-        TRY(wn_device_begin_frame(r->device, &cmd));
-        if (!renderer_draw(cmd, r, camera) ||
-            (left == 1 && !capture_record(cmd, r, camera, &request->paths, last))) {
-            return false;
-        }
-        TRY(wn_device_submit(r->device, VK_NULL_HANDLE, VK_NULL_HANDLE));
-    }
-    return wn_device_wait(r->device) == WN_OK;
-}
+#include "render/outcome.h"
 
 static bool render(const render_request *request, const model *m, outcome *out)
 {
@@ -31,82 +10,29 @@ static bool render(const render_request *request, const model *m, outcome *out)
     if (!requested_camera(request, m, &extent, &camera) || !gpu_open(&request->gpu, &g)) {
         return false;
     }
-    out->device = g.handles->properties;
-
     renderer r;
-    capture last = {0};
     const bool succeeded = renderer_create(g.device, m, &extent, &request->settings, &r) &&
-                           draw_frames(request, &r, &camera, &last) &&
-                           renderer_stats(&r, &out->stats) && capture_save(&last);
-    capture_destroy(&last);
+                           draw_and_save(request, &r, &camera, out);
     renderer_destroy(&r);
     return gpu_close(&g, succeeded);
 }
 
-static void print_row(const char *name, uint64_t in_scene, uint64_t drawn)
-{
-    const double saved = in_scene > 0 ? 1 - (double)drawn / (double)in_scene : 0;
-    printf("  %-10s %15s %15s %8.1f%%\n", name, grouped(in_scene).text, grouped(drawn).text,
-           100 * saved);
-}
-
-static void print_summary(const render_request *request, const placed *total, const outcome *result)
-{
-    const render_settings *settings = &request->settings;
-    const wn_view_stats *stats = &result->stats;
-    printf("%s at %ux%u with --cull %s, on %s\n\n", request->input, settings->size[0],
-           settings->size[1], cull_level_name(settings->cull), result->device.deviceName);
-    printf("  %-10s %15s %15s %9s\n", "", "in the scene", "drawn", "saved");
-    print_row("instances", stats->instances, stats->instances_drawn);
-    print_row("triangles", total->triangles, stats->vertices / 3);
-    print_row("draws", total->parts, stats->commands);
-    if (settings->cull >= CULL_OCCLUSION) {
-        printf("\nOf the instances drawn, %s came late, after the depth pyramid.\n",
-               grouped(stats->instances_late).text);
-    }
-    if (request->paths.picture) {
-        printf("\nThe picture is in %s\n", request->paths.picture);
-    } else {
-        printf("\nAdd -o FILE.png to keep the picture.\n");
-    }
-}
-
-static bool report(const render_request *request, const model *m, const outcome *result)
-{
-    const placed total = count_placed(m);
-    if (!request->json) {
-        print_summary(request, &total, result);
-        return true;
-    }
-    const wn_view_stats *stats = &result->stats;
-    /* clang-format off */
-    return print_json(json_pack("{ss ss sI sI sI sI sI sI sI}",
-        "device", result->device.deviceName,
-        "cull", cull_level_name(request->settings.cull),
-        "instances", (json_int_t)stats->instances,
-        "instances_drawn", (json_int_t)stats->instances_drawn,
-        "instances_late", (json_int_t)stats->instances_late,
-        "triangles", (json_int_t)total.triangles,
-        "triangles_drawn", (json_int_t)(stats->vertices / 3),
-        "commands", (json_int_t)stats->commands,
-        "dropped", (json_int_t)stats->dropped));
-    /* clang-format on */
-}
-
 status render_command(int argc, char **argv)
 {
+    static const render_usage use = {
+        .command = "render",
+        .description = "Culls and draws a scene on the GPU, and says what was culled.",
+        .frames_help = "Draw N frames, and report the last (default 1)",
+        .default_frames = 1};
     render_request request;
-    const status parsed = parse_render_request(argc, argv, &request);
+    const status parsed = parse_render_request(&use, argc, argv, &request);
     if (parsed != STATUS_OK) {
         return parsed;
     }
     model m;
     outcome result;
-    const bool succeeded = load_input(request.input, request.settings.lod_error > 0, &m) &&
-                           spares_input(request.paths.picture, &m) &&
-                           spares_input(request.paths.depth, &m) &&
-                           spares_input(request.paths.drawn, &m) && render(&request, &m, &result) &&
-                           report(&request, &m, &result);
+    const bool succeeded = load_requested(&request, request.settings.paint == PAINT_MESHLET, &m) &&
+                           render(&request, &m, &result) && report_outcome(&request, &m, &result);
     close_input(&m);
     return succeeded ? STATUS_OK : STATUS_FAILED;
 }

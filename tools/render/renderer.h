@@ -4,6 +4,7 @@
 
 #include "render/shadows.h"
 #include "render/sky.h"
+#include "render/stopwatch.h"
 
 typedef enum cull_level { CULL_NONE, CULL_FRUSTUM, CULL_OCCLUSION, CULL_LEVEL_COUNT } cull_level;
 
@@ -15,6 +16,7 @@ typedef struct render_settings {
     float draw_distance;
     float min_pixels;
     bool shadows;
+    paint paint; /* PAINT_MESHLET needs a baked model. */
 } render_settings;
 
 typedef struct renderer {
@@ -31,6 +33,8 @@ typedef struct renderer {
 
     shadows shadows; /* All null without settings.shadows. */
     double shadow_reach;
+
+    stopwatch *stopwatch; /* Optional and borrowed: it gets a lap for each pass. */
 } renderer;
 
 /* Borrows the model, which `extent` encloses. `out` is to be destroyed even after a failure. */
@@ -38,8 +42,19 @@ bool renderer_create(wn_device *device, const model *m, const ball *extent,
                      const render_settings *settings, renderer *out);
 void renderer_destroy(renderer *r);
 
+wn_context *renderer_context(const renderer *r);
+
+/* Before a frame is drawn. It remakes only what the change calls for. */
+bool renderer_configure(renderer *r, const render_settings *settings);
+
+/* What the renderer's own view is given for this camera. */
+wn_camera renderer_camera(const renderer *r, const model_camera *from);
+
 /* Records a whole frame: the scene's update, and each phase's cull and render passes. */
 bool renderer_draw(VkCommandBuffer cmd, renderer *r, const model_camera *camera);
+
+/* After renderer_draw: shades all that its cull kept, for the pass's camera. */
+bool renderer_draw_survivors(wn_pass *pass, const renderer *r);
 
 /* Of the camera's view, in the newest frame that has completed. */
 bool renderer_stats(const renderer *r, wn_view_stats *out);

@@ -1,5 +1,6 @@
 #include "render/request.h"
 
+#include "cli/baked.h"
 #include "cli/input.h"
 #include "cli/output.h"
 #include "cli/print.h"
@@ -8,6 +9,7 @@
 #include <string.h>
 
 #define CULL_LEVELS "none, frustum or occlusion"
+#define PAINTS "material, instance, meshlet, lod or phase"
 
 const char *cull_level_name(cull_level level)
 {
@@ -24,6 +26,17 @@ static const char *parse_cull_level(const char *text, void *out)
         }
     }
     return CULL_LEVELS;
+}
+
+static const char *parse_paint(const char *text, void *out)
+{
+    for (paint each = 0; each < PAINT_COUNT; each++) {
+        if (strcmp(text, paint_name(each)) == 0) {
+            *(paint *)out = each;
+            return NULL;
+        }
+    }
+    return PAINTS;
 }
 
 static const char *parse_samples(const char *text, void *out)
@@ -94,12 +107,12 @@ static bool check_combination(const render_request *request)
     return check_files_differ(request);
 }
 
-status parse_render_request(int argc, char **argv, render_request *out)
+status parse_render_request(const render_usage *command, int argc, char **argv, render_request *out)
 {
     *out = (render_request){
         .camera.y_fov = glm_rad(60),
         .settings = {.size = {1280, 720}, .samples = 1, .cull = CULL_OCCLUSION, .lod_error = 1},
-        .frames = 1};
+        .frames = command->default_frames};
     camera_request *camera = &out->camera;
     render_settings *settings = &out->settings;
     const option options[] = {
@@ -113,6 +126,7 @@ status parse_render_request(int argc, char **argv, render_request *out)
         {"--msaa", "N", "Samples a pixel (default 1)", parse_samples, &settings->samples, NULL},
         {"--shadows", NULL, "Draw the sun's shadows, in four cascades", NULL, NULL,
          &settings->shadows},
+        {"--colour", "BY", PAINTS " (default material)", parse_paint, &settings->paint, NULL},
         {"--camera", "N", "Use the input's camera N (default: its first, else an overview)",
          parse_index, &camera->index, &camera->has_index},
         {"--eye", "X,Y,Z", "Look from this point instead", parse_position, camera->eye,
@@ -129,19 +143,32 @@ status parse_render_request(int argc, char **argv, render_request *out)
          &settings->draw_distance, NULL},
         {"--min-pixels", "PIXELS", "Drop what is fewer pixels across", parse_amount,
          &settings->min_pixels, NULL},
-        {"--frames", "N", "Draw N frames, and report the last (default 1)", parse_count,
-         &out->frames, NULL},
+        {"--frames", "N", command->frames_help, parse_count, &out->frames, NULL},
         device_option(&out->gpu),
         validate_option(&out->gpu),
         json_option(&out->json),
     };
-    const usage use = {.command = "render",
-                       .description =
-                           "Culls and draws a scene on the GPU, and says what was culled.",
+    const usage use = {.command = command->command,
+                       .description = command->description,
                        .options = options,
                        .option_count = COUNT_OF(options)};
     const status parsed = parse_arguments(&use, argc, argv, &out->input);
     return parsed == STATUS_OK && !check_combination(out) ? STATUS_USAGE : parsed;
+}
+
+bool load_requested(const render_request *request, bool with_meshlets, model *out)
+{
+    const capture_paths *paths = &request->paths;
+    *out = (model){0};
+    if (!check_files_differ(request) ||
+        !load_input(request->input, !with_meshlets && request->settings.lod_error > 0, out) ||
+        !spares_input(paths->picture, out) || !spares_input(paths->depth, out) ||
+        !spares_input(paths->drawn, out)) {
+        return false;
+    }
+    failure why;
+    return !with_meshlets || out->baked || bake_in_place(out, &why) ||
+           complain("%s: %s", request->input, why.message);
 }
 
 static bool camera_from_model(const render_request *request, const model *m, uint32_t index,

@@ -1,4 +1,4 @@
-/* What `winnow render` was asked for. */
+/* What `winnow render` or `winnow view` was asked for. */
 #ifndef WINNOW_RENDER_REQUEST_H
 #define WINNOW_RENDER_REQUEST_H
 
@@ -22,7 +22,19 @@ typedef struct render_request {
     bool json;
 } render_request;
 
-status parse_render_request(int argc, char **argv, render_request *out);
+/* The little in which those two commands' arguments differ. */
+typedef struct render_usage {
+    const char *command, *description;
+    const char *frames_help;
+    uint32_t default_frames;
+} render_usage;
+
+status parse_render_request(const render_usage *command, int argc, char **argv,
+                            render_request *out);
+
+/* Loads the input, unless an output would overwrite it. `with_meshlets` bakes it if it is not
+ * baked. `out` is to be closed even after a failure. */
+bool load_requested(const render_request *request, bool with_meshlets, model *out);
 
 /* The camera that the request means in this model, which `extent` encloses. */
 bool requested_camera(const render_request *request, const model *m, const ball *extent,

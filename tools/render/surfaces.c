@@ -2,6 +2,7 @@
 
 #include "cli/gpu.h"
 #include "cli/print.h"
+#include "render/meshlet_marks.h"
 #include "render/shaders/values.h"
 
 #include <math.h>
@@ -16,19 +17,29 @@ static const uint32_t sunlit_frag[] =
 static const uint32_t shadowed_frag[] =
 #include "shadowed.frag.inc"
     ;
+static const uint32_t meshlets_vert[] =
+#include "meshlets.vert.inc"
+    ;
+static const uint32_t meshlets_frag[] =
+#include "meshlets.frag.inc"
+    ;
 
 static bool create_materials(wn_context *context, surfaces *s)
 {
-    const wn_spirv fragments[SURFACE_STYLE_COUNT] = {
-        [SURFACE_SUNLIT] = WN_SPIRV(sunlit_frag), [SURFACE_SHADOWED] = WN_SPIRV(shadowed_frag)};
+    const wn_spirv vertex = WN_SPIRV(surface_vert);
+    const wn_material_desc styles[SURFACE_STYLE_COUNT] = {
+        [SURFACE_SUNLIT] = {vertex, .fragment = WN_SPIRV(sunlit_frag)},
+        [SURFACE_SHADOWED] = {vertex, .fragment = WN_SPIRV(shadowed_frag)},
+        [SURFACE_MESHLETS] = {WN_SPIRV(meshlets_vert), .fragment = WN_SPIRV(meshlets_frag)},
+        [SURFACE_REMOVED] = {vertex, WN_SPIRV(sunlit_frag), .depth_test = WN_DEPTH_NEARER},
+        [SURFACE_DEPTH_ONLY] = {.vertex = vertex},
+        [SURFACE_CASTER] = {vertex, .depth_clamp = true}};
     const uint32_t direct = s->direct;
     for (surface_style style = 0; style < SURFACE_STYLE_COUNT; style++) {
-        wn_material_desc desc = {.vertex = WN_SPIRV(surface_vert),
-                                 .fragment = fragments[style],
-                                 .constants = &direct,
-                                 .constant_count = 1,
-                                 .depth_clamp = style == SURFACE_CASTER,
-                                 .properties = s->values};
+        wn_material_desc desc = styles[style];
+        desc.constants = &direct;
+        desc.constant_count = 1;
+        desc.properties = s->values;
         TRY(wn_material_create(context, &desc, &s->materials[style][ONE_SIDED]));
         desc.cull = WN_CULL_NONE;
         TRY(wn_material_create(context, &desc, &s->materials[style][DOUBLE_SIDED]));
@@ -58,17 +69,36 @@ void surfaces_destroy(surfaces *s)
         wn_material_destroy(s->materials[style][DOUBLE_SIDED]);
     }
     wn_properties_destroy(s->values);
+    wn_buffer_destroy(s->meshlet_marks);
     free(s->sides);
 }
 
+bool surfaces_paint(VkCommandBuffer cmd, wn_context *context, surfaces *s, paint chosen)
+{
+    s->paint = chosen;
+    if (chosen != PAINT_MESHLET || s->meshlet_marks) {
+        return true;
+    }
+    const wn_asset_contents *baked = wn_asset_get_contents(s->model->baked);
+    TRY(wn_properties_set(s->values, offsetof(SurfaceValues, vertex_count), &baked->vertex_count,
+                          sizeof baked->vertex_count));
+    return upload_meshlet_marks(cmd, context, baked, &s->meshlet_marks) &&
+           wn_properties_set_buffer(s->values, offsetof(SurfaceValues, meshlet_marks),
+                                    s->meshlet_marks) == WN_OK;
+}
+
 /* From outside the haze thins out, as a model seen whole needs no help to look deep. */
-bool surfaces_aim(const surfaces *s, const model_camera *camera, const ball *extent)
+bool surfaces_aim(const surfaces *s, const model_camera *camera, const double origin[3],
+                  const ball *extent)
 {
     const double range = distance_between(camera->position, extent->centre);
     const double visible_depth = fmin(extent->radius + 4 * range, camera->z_far);
-    const SurfaceValues values = {.scene = wn_scene_address(s->resident.scene),
-                                  .haze_start = (float)fmax(range - extent->radius, 0),
-                                  .haze_depth = (float)visible_depth};
+    SurfaceValues values = {.scene = wn_scene_address(s->resident.scene),
+                            .haze_start = (float)fmax(range - extent->radius, 0),
+                            .haze_depth = (float)visible_depth};
+    for (int i = 0; i < 3; i++) {
+        values.eye[i] = (float)(camera->position[i] - origin[i]);
+    }
     return wn_properties_set(s->values, 0, &values, offsetof(SurfaceValues, to_map)) == WN_OK;
 }
 
@@ -103,6 +133,25 @@ static bool draw_everything(wn_pass *pass, const surfaces *s, uint32_t batch, bo
     return true;
 }
 
+static bool set_colour(const surfaces *s, surface_style style, uint32_t material, wn_phase phase)
+{
+    const model_material *source = &s->model->materials[material];
+    const float *colour = source->tint ? source->tint : source->colour;
+    uint32_t albedo = ALBEDO_GIVEN;
+    if (style == SURFACE_REMOVED) {
+        colour = removed_colour();
+    } else if (s->paint == PAINT_PHASE) {
+        colour = phase_colour(phase);
+    } else if (s->paint == PAINT_INSTANCE) {
+        albedo = ALBEDO_BY_INSTANCE;
+    } else if (s->paint == PAINT_LOD) {
+        albedo = ALBEDO_BY_LOD;
+    }
+    TRY(wn_properties_set(s->values, offsetof(SurfaceValues, albedo), &albedo, sizeof albedo));
+    TRY(wn_properties_set(s->values, offsetof(SurfaceValues, colour), colour, sizeof(float[3])));
+    return true;
+}
+
 bool surfaces_draw(wn_pass *pass, const surfaces *s, surface_style style, const wn_view *view,
                    wn_phase phase)
 {
@@ -111,10 +160,8 @@ bool surfaces_draw(wn_pass *pass, const surfaces *s, surface_style style, const 
     const uint32_t batch_count = merged ? SIDEDNESS_COUNT : s->model->material_count;
     bool drawn = gpu_model_bind(pass, &s->resident);
     for (uint32_t batch = 0; drawn && batch < batch_count; batch++) {
-        if (!merged) {
-            const model_material *source = &s->model->materials[batch];
-            TRY(wn_properties_set(s->values, offsetof(SurfaceValues, colour),
-                                  source->tint ? source->tint : source->colour, sizeof(float[3])));
+        if (!merged && !set_colour(s, style, batch, phase)) {
+            return false;
         }
         TRY(wn_set_material(pass, s->materials[style][merged ? batch : s->sides[batch]], NULL));
         drawn = s->direct ? draw_everything(pass, s, batch, merged)

@@ -4,10 +4,13 @@
 
 #include "render/camera.h"
 #include "render/gpu_model.h"
+#include "render/paint.h"
 
 typedef enum surface_style {
     SURFACE_SUNLIT,
     SURFACE_SHADOWED, /* Samples the shadow maps. */
+    SURFACE_MESHLETS, /* Needs PAINT_MESHLET. */
+    SURFACE_REMOVED,  /* Plain, and left out wherever the same surface has been drawn. */
     SURFACE_DEPTH_ONLY,
     SURFACE_CASTER, /* For a view whose batch map is surfaces.sides. */
     SURFACE_STYLE_COUNT
@@ -22,6 +25,8 @@ typedef struct surfaces {
     uint32_t *sides; /* ONE_SIDED or DOUBLE_SIDED, for each of the model's materials. */
     wn_material *materials[SURFACE_STYLE_COUNT][SIDEDNESS_COUNT];
     wn_properties *values; /* SurfaceValues */
+    paint paint;
+    wn_buffer *meshlet_marks; /* Made when first needed. */
 } surfaces;
 
 /* Borrows `m` and what `resident` holds. `out` is to be destroyed even after a failure. */
@@ -29,8 +34,13 @@ bool surfaces_create(wn_context *context, const model *m, const gpu_model *resid
                      surfaces *out);
 void surfaces_destroy(surfaces *s);
 
-/* Fits the haze to what the camera can see of the model, which `extent` encloses. */
-bool surfaces_aim(const surfaces *s, const model_camera *camera, const ball *extent);
+/* Outside a render pass. PAINT_MESHLET needs a baked model. */
+bool surfaces_paint(VkCommandBuffer cmd, wn_context *context, surfaces *s, paint chosen);
+
+/* Fits the haze to what the camera can see of the model, which `extent` encloses. `origin` is the
+ * scene's. */
+bool surfaces_aim(const surfaces *s, const model_camera *camera, const double origin[3],
+                  const ball *extent);
 
 bool surfaces_draw(wn_pass *pass, const surfaces *s, surface_style style, const wn_view *view,
                    wn_phase phase);

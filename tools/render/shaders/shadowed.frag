@@ -2,6 +2,8 @@
 
 #include "surface.glsl"
 
+layout(location = 2) flat in vec3 albedo;
+
 layout(binding = 0) uniform sampler2DShadow map0;
 layout(binding = 1) uniform sampler2DShadow map1;
 layout(binding = 2) uniform sampler2DShadow map2;
@@ -39,7 +41,7 @@ void consult(sampler2DShadow map, int cascade, vec3 face, inout float undecided,
     SurfaceValues values = wn_properties(SurfaceValues);
     mat4 to_map = mat4(values.to_map[cascade][0], values.to_map[cascade][1],
                        values.to_map[cascade][2], values.to_map[cascade][3]);
-    vec3 at = (to_map * vec4(from_eye, 1.0)).xyz;
+    vec3 at = (to_map * vec4(values.eye + from_eye, 1.0)).xyz;
     vec3 outward = abs(2.0 * at - 1.0);
     float fade = smoothstep(CASCADE_FADE_START, FADE_END, max(outward.x, max(outward.y, outward.z)));
     float share = undecided * (1.0 - fade);
@@ -66,5 +68,5 @@ void main()
     vec3 face = face_normal();
     vec3 normal = shading_normal(face);
     bool may_be_shadowed = world_normal.w > 0.5 && dot(normal, TO_SUN) > 0.0;
-    colour = shade(normal, may_be_shadowed ? sunshine(face) : 1.0);
+    colour = shade(albedo, normal, may_be_shadowed ? sunshine(face) : 1.0);
 }

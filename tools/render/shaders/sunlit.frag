@@ -2,7 +2,9 @@
 
 #include "surface.glsl"
 
+layout(location = 2) flat in vec3 albedo;
+
 void main()
 {
-    colour = shade(shading_normal(face_normal()), 1.0);
+    colour = shade(albedo, shading_normal(face_normal()), 1.0);
 }

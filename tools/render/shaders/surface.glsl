@@ -23,11 +23,11 @@ vec3 shading_normal(vec3 face)
 }
 
 // `sunshine` is the share of the sun that is not hidden.
-vec4 shade(vec3 normal, float sunshine)
+vec4 shade(vec3 albedo, vec3 normal, float sunshine)
 {
     SurfaceValues values = wn_properties(SurfaceValues);
     float depth = max(length(from_eye) - values.haze_start, 0.0) / values.haze_depth;
     float haze = 1.0 - exp(-depth * sqrt(depth));
-    vec3 lit = roll_off(values.colour * light_on(normal, sunshine));
+    vec3 lit = roll_off(albedo * light_on(normal, sunshine));
     return vec4(mix(lit, sky(normalize(from_eye)), haze), 1.0);
 }

@@ -1,27 +1,26 @@
 #version 460
 
-#include "values.h"
-#include "winnow/draw.glsl"
+#include "placement.glsl"
 
-// Direct draws pass the instance's own index as firstInstance; culled ones, a place in the list.
-layout(constant_id = 0) const bool DIRECT = false;
+layout(location = 2) flat out vec3 albedo;
 
-layout(location = 0) in vec3 position;
-layout(location = 1) in vec3 normal;
+const vec3 palette[PALETTE_SIZE] = PALETTE;
 
-layout(location = 0) out vec3 from_eye; // The scene's origin is at the eye.
-layout(location = 1) out vec4 world_normal; // w is 1 if it receives shadows.
-invariant gl_Position;
+// Fibonacci hashing, so that instances made one after another differ.
+vec3 colour_of_instance(uint index)
+{
+    uint hash = index * 2654435769u;
+    return mix(palette[hash >> 28], palette[hash >> 16 & 15], 0.25);
+}
 
 void main()
 {
-    WnInstance instance = DIRECT ? wn_scene_instance(wn_properties(SurfaceValues).scene, gl_InstanceIndex)
-                                 : wn_drawn_instance();
-    vec3 placed = wn_position(instance, position);
-    gl_Position = wn_clip_position(placed);
-    from_eye = placed;
-
-    vec3 turned = wn_normal(instance, normal);
-    world_normal.xyz = dot(turned, turned) > 0.0 ? normalize(turned) : vec3(0.0);
-    world_normal.w = float(instance.receives_shadows && wn_receives_shadows());
+    SurfaceValues values = wn_properties(SurfaceValues);
+    WnInstance instance = place_vertex(values);
+    albedo = values.colour;
+    if (values.albedo == ALBEDO_BY_INSTANCE) {
+        albedo = colour_of_instance(instance.index);
+    } else if (values.albedo == ALBEDO_BY_LOD) {
+        albedo = palette[instance.lod];
+    }
 }
