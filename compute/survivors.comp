@@ -35,6 +35,17 @@ void mark(uint command)
     }
 }
 
+// Each of an expanded range's many records has one entry.
+void mark_expanded(WnView range)
+{
+    FOR_EACH_ITEM(i, range.count) {
+        uint at = range.grain == WN_GRAIN_OF_MESH_TASKS ? 2 * i : WN_COMMAND_WORDS * i + 4;
+        uint entry = range.records.at[at] & WN_ENTRY_INDEX_MASK;
+        atomicOr(push.marks.at[entry / 32], 1u << entry % 32);
+        atomicMax(push.tally.marked_words, entry / 32 + 1);
+    }
+}
+
 void count(uint first_word, uint end_word)
 {
     uint marked = 0;
@@ -74,6 +85,10 @@ void main()
 {
     if (push.step == WN_SURVIVORS_MARK) {
         mark(gl_WorkGroupID.y);
+        return;
+    }
+    if (push.step == WN_SURVIVORS_MARK_EXPANDED) {
+        mark_expanded(push.expanded);
         return;
     }
     // Chunks share out the marked part alone, so the work follows what is visible.

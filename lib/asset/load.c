@@ -56,9 +56,41 @@ static wn_result stage(wn_context *context, upload *u)
     if (u->size == 0) {
         return WN_OK;
     }
-    const wn_buffer_desc desc = {.size = u->size, .usage = u->usage};
+    const wn_buffer_desc desc = {.size = (u->size + 3) / 4 * 4, .usage = u->usage};
     WN_TRY(wn_buffer_create(context, &desc, u->buffer));
     return wn_stage(context, u->data, u->size, &u->staged);
+}
+
+static const wn_attribute *position_of(const wn_asset_contents *file)
+{
+    for (const wn_attribute *a = file->attributes; a < file->attributes + file->attribute_count;
+         a++) {
+        if (a->semantic == WN_SEMANTIC_POSITION && a->set == 0 && a->components >= 3) {
+            return a;
+        }
+    }
+    return NULL;
+}
+
+static wn_part_detail detail_of(const wn_asset_contents *file, const wn_asset_part *part,
+                                const wn_loaded_asset *loaded)
+{
+    wn_part_detail detail = {
+        .double_sided = (file->materials[part->material].flags & WN_ASSET_DOUBLE_SIDED) != 0};
+    if (part->meshlet_count > 0) {
+        detail.meshlets = &file->meshlets[part->first_meshlet];
+        detail.meshlet_count = part->meshlet_count;
+        detail.meshlet_vertices = wn_buffer_span(loaded->meshlet_vertices).address;
+        detail.meshlet_triangles = wn_buffer_span(loaded->meshlet_triangles).address;
+    }
+    const wn_attribute *position = position_of(file);
+    if (position && file->vertex_stride % wn_component_size(position->type) == 0 &&
+        (uint64_t)part->vertex_count * file->vertex_stride <= INT32_MAX) {
+        detail.positions = wn_buffer_span(loaded->vertices).address + position->offset;
+        detail.position_stride = file->vertex_stride;
+        detail.position_type = position->type;
+    }
+    return detail;
 }
 
 static wn_part part_of(const wn_asset_contents *file, const wn_asset_part *part,
@@ -97,12 +129,16 @@ static wn_result add_meshes(wn_scene *scene, const wn_asset_contents *file,
     const wn_host *host = &scene->context->host;
     loaded->mesh_count = file->mesh_count;
     loaded->meshes = wn_allocate(host, file->mesh_count, sizeof *loaded->meshes);
-    wn_part *parts = loaded->meshes ? wn_allocate(host, file->part_count, sizeof *parts) : NULL;
+    const size_t each = sizeof(wn_part) + sizeof(wn_part_detail);
+    wn_part *parts = loaded->meshes ? wn_allocate(host, file->part_count, each) : NULL;
     if (!parts) {
         return WN_ERROR_OUT_OF_MEMORY;
     }
+    wn_part_detail *details = (wn_part_detail *)(parts + file->part_count);
     for (uint32_t i = 0; i < file->part_count; i++) {
+        details[i] = detail_of(file, &file->parts[i], loaded);
         parts[i] = part_of(file, &file->parts[i], desc, loaded);
+        parts[i].detail = &details[i];
     }
     wn_result result = WN_OK;
     for (uint32_t i = 0; i < file->mesh_count && result == WN_OK; i++) {
@@ -141,12 +177,17 @@ static wn_result load(VkCommandBuffer cmd, wn_scene *scene, const wn_asset_conte
                       const wn_load_desc *desc, wn_loaded_asset *loaded)
 {
     wn_context *context = scene->context;
+    const size_t tasks = desc->mesh_tasks;
     upload uploads[] = {{&loaded->vertices, WN_BUFFER_VERTEX, file->vertices,
                          .size = (size_t)file->vertex_count * file->vertex_stride},
                         {&loaded->indices_16, WN_BUFFER_INDEX, file->indices_16,
                          .size = file->index_16_count * sizeof(uint16_t)},
                         {&loaded->indices_32, WN_BUFFER_INDEX, file->indices_32,
-                         .size = file->index_32_count * sizeof(uint32_t)}};
+                         .size = file->index_32_count * sizeof(uint32_t)},
+                        {&loaded->meshlet_vertices, WN_BUFFER_RAW, file->meshlet_vertices,
+                         .size = tasks * file->meshlet_vertex_count * sizeof(uint32_t)},
+                        {&loaded->meshlet_triangles, WN_BUFFER_RAW, file->meshlet_triangles,
+                         .size = tasks * file->meshlet_triangle_count * 3}};
     for (size_t i = 0; i < WN_COUNT_OF(uploads); i++) {
         WN_TRY(stage(context, &uploads[i]));
     }
@@ -185,6 +226,7 @@ wn_result wn_cmd_load_asset(VkCommandBuffer cmd, wn_scene *scene, const wn_asset
         /* Instances come last and all at once, so only meshes are ever left to take back. */
         scene->mesh_count = before.mesh_count;
         scene->part_count = before.part_count;
+        scene->new_bundles.count = before.new_bundles.count;
         scene->meshes_changed = before.meshes_changed;
         wn_loaded_asset_destroy(&loaded->shown);
         return result;
@@ -200,6 +242,8 @@ void wn_loaded_asset_destroy(wn_loaded_asset *loaded)
         wn_buffer_destroy(loaded->vertices);
         wn_buffer_destroy(loaded->indices_16);
         wn_buffer_destroy(loaded->indices_32);
+        wn_buffer_destroy(loaded->meshlet_vertices);
+        wn_buffer_destroy(loaded->meshlet_triangles);
         wn_free(host, loaded->meshes);
         wn_free(host, loaded->instances);
         wn_free(host, loaded);

@@ -2,8 +2,8 @@
  *     cull | group
  * and otherwise:
  *     cull | scatter | count | scatter ... | spans | commands
- * Several views share every step, after a census that weighs them. */
-#include "cull/view.h"
+ * Several views share every step, after a census that weighs them. The finer grains follow. */
+#include "cull/expand.h"
 
 #include <string.h>
 
@@ -29,6 +29,8 @@ typedef struct cull {
     uint32_t key_bits;
     bool single_pass;
     wn_transient jobs;
+    wn_expansion expansion;
+    uint32_t next_stamp;
 } cull;
 
 static wn_result plan(cull *c, wn_view *const *views, uint32_t view_count)
@@ -44,7 +46,7 @@ static wn_result plan(cull *c, wn_view *const *views, uint32_t view_count)
         }
     }
     c->variant |= variants[c->phase] | (c->view_count > 1 ? WN_VARIANT_SHARED_GRID : 0);
-    c->set = c->phase == WN_PHASE_LATE ? WN_LATE_SET : WN_FIRST_SET;
+    c->set = wn_set_of(c->phase);
     c->key_bits = wn_bits_for(c->scene->bucket_count);
     c->single_pass = wn_sort_pass_count(c->context, c->key_bits) == 1;
     return WN_OK;
@@ -68,6 +70,7 @@ static wn_result load_kernels(const cull *c)
 static wn_result prepare(VkCommandBuffer cmd, cull *c)
 {
     WN_TRY(load_kernels(c));
+    WN_TRY(wn_expansion_prepare(c->views, c->view_count, &c->expansion));
     WN_TRY(wn_transient_allocate(c->context, WN_MEMORY_PARAMETERS,
                                  (VkDeviceSize)c->view_count * WN_JOB_STRIDE, &c->jobs));
     if (c->phase == WN_PHASE_LATE) {
@@ -89,7 +92,7 @@ static wn_result prepare(VkCommandBuffer cmd, cull *c)
     return result;
 }
 
-static void write_job(const cull *c, uint32_t index, uint32_t range_groups)
+static void write_job(cull *c, uint32_t index, uint32_t range_groups)
 {
     wn_view *view = c->views[index];
     const wn_span *table = view->table.arrays;
@@ -109,6 +112,7 @@ static void write_job(const cull *c, uint32_t index, uint32_t range_groups)
                  .counts = table[WN_TABLE_COUNTS + c->set].address,
                  .reports = view->reports->ranges->span.address +
                             c->set * sizeof(WnRangeReport) * range_count,
+                 .segments = table[WN_TABLE_SEGMENTS].address + c->set * sizeof(WnSegment),
                  .range_count = range_count,
                  .zero_unused_commands = !(c->context->features & WN_FEATURE_DRAW_INDIRECT_COUNT),
                  .frusta = {view->sight.frusta[0], view->sight.frusta[1]},
@@ -117,28 +121,37 @@ static void write_job(const cull *c, uint32_t index, uint32_t range_groups)
     written.sort.values = view->list->span.address;
     written.sort.value_capacity = wn_list_capacity(view->list);
     written.sort.extra_readers = c->single_pass ? range_groups : 0;
+    for (uint32_t eye = 0; eye < WN_EYES; eye++) {
+        WnPyramid *pyramid = &written.cull.pyramids[eye];
+        pyramid->texels = pyramid->texels ? pyramid->texels : written.sort.state; /* Never null. */
+    }
     wn_enter_phase(view, c->phase, &written.cull);
     view->reports->sets = c->set + 1;
-    memcpy((char *)c->jobs.mapped + (size_t)index * WN_JOB_STRIDE, &written, sizeof written);
+    const size_t offset = (size_t)index * WN_JOB_STRIDE;
+    memcpy((char *)c->jobs.mapped + offset, &written, sizeof written);
+    wn_expansion_add(&c->expansion, view, c->phase,
+                     c->jobs.span.address + offset + WN_CULL_JOB_OFFSET);
 }
 
-static void stamp(VkCommandBuffer cmd, const cull *c, uint32_t which)
+/* Stages that were skipped end here too. */
+static void stamp(VkCommandBuffer cmd, cull *c, uint32_t which)
 {
     const wn_functions *vk = &c->context->vk;
-    const uint32_t query = c->set * WN_STAMPS + which;
+    const uint32_t first_query = c->set * WN_STAMPS;
     for (uint32_t i = 0; i < c->view_count; i++) {
         VkQueryPool pool = c->views[i]->reports->stamps;
         if (pool && which == WN_STAMP_START) {
-            vk->CmdResetQueryPool(cmd, pool, query, WN_STAMPS);
+            vk->CmdResetQueryPool(cmd, pool, first_query, WN_STAMPS);
         }
-        if (pool) {
-            vk->CmdWriteTimestamp(cmd, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, pool, query);
+        for (uint32_t s = c->next_stamp; pool && s <= which; s++) {
+            vk->CmdWriteTimestamp(cmd, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, pool, first_query + s);
         }
         if (pool && c->context->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU) {
             /* Lavapipe takes a timestamp only at the next barrier. */
             wn_cmd_barrier(cmd, c->context, WN_BARRIER_INTERNAL);
         }
     }
+    c->next_stamp = which + 1;
 }
 
 /* It writes nothing that a draw reads, so it may overlap draws from the last outputs. */
@@ -188,7 +201,21 @@ static void record_grouping(VkCommandBuffer cmd, const cull *c, WnSortPass pass,
                   c->view_count);
 }
 
-static void record(VkCommandBuffer cmd, const cull *c)
+static void record_expansion(VkCommandBuffer cmd, cull *c)
+{
+    if (c->expansion.finest != WN_GRAIN_INSTANCES) {
+        wn_cmd_barrier(cmd, c->context, WN_BARRIER_INTERNAL);
+        stamp(cmd, c, WN_STAMP_GROUPED);
+        wn_cmd_expand_meshlets(cmd, &c->expansion);
+    }
+    if (c->expansion.finest == WN_GRAIN_TRIANGLES) {
+        wn_cmd_barrier(cmd, c->context, WN_BARRIER_INTERNAL);
+        stamp(cmd, c, WN_STAMP_MESHLETS);
+        wn_cmd_expand_triangles(cmd, &c->expansion);
+    }
+}
+
+static void record(VkCommandBuffer cmd, cull *c)
 {
     uint32_t range_groups = 0;
     for (uint32_t i = 0; i < c->view_count; i++) {
@@ -211,6 +238,7 @@ static void record(VkCommandBuffer cmd, const cull *c)
     wn_cmd_barrier(cmd, c->context, WN_BARRIER_ACQUIRE);
     stamp(cmd, c, WN_STAMP_CULLED);
     record_grouping(cmd, c, pass, range_groups);
+    record_expansion(cmd, c);
     /* Reaching the host costs more, and the late phase does it for both. */
     const bool late_follows = c->phase == WN_PHASE_EARLY && c->views[0]->desc.occlusion;
     wn_cmd_barrier(cmd, c->context, late_follows ? WN_BARRIER_RELEASE_TO_GPU : WN_BARRIER_RELEASE);

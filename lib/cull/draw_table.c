@@ -1,229 +1,290 @@
-/* Lists every draw that a view could need, and cuts the list into ranges. */
-#include "cull/view.h"
+/* Cuts a view's draws into ranges, and lays out their commands. */
+#include "cull/draw_list.h"
 
-#include <stdlib.h>
+enum { INDEXED_WORDS = 5, PLAIN_WORDS = 4, WORD = sizeof(uint32_t) };
 
-typedef struct entry {
-    const wn_part *part;
-    uint32_t bucket;
-    uint32_t batch;
-    wn_facing facing;
-    const wn_part *leader; /* The first part that is drawn in the same state. */
-} entry;
+/* A range as the GPU sees it. An expanded one shows as two: its own commands, and whole draws. */
+typedef struct cut {
+    const wn_listed_draw *draws;
+    uint32_t length;
+    uint32_t room; /* Of an expanded one, in commands. */
+    uint32_t first_draw, first_word;
+    uint32_t first_expanded_draw, expanded_index;
+} cut;
 
-#define ORDER_BY(field)                                                                            \
-    if (a->field != b->field) {                                                                    \
-        return (uint64_t)a->field < (uint64_t)b->field ? -1 : 1;                                   \
+typedef struct layout {
+    const wn_view *view;
+    const wn_pool *pools;
+    wn_draw_table *table;
+    cut *cuts;
+} layout;
+
+static bool is_expanded(const cut *c)
+{
+    return c->draws->grain != WN_GRAIN_INSTANCES;
+}
+
+static uint32_t command_words(const cut *c)
+{
+    return c->draws->part->draw.indices.buffer ? INDEXED_WORDS : PLAIN_WORDS;
+}
+
+/* The late phase may draw a part whole for its own instances, and for the early ones. */
+static uint32_t first_command_word(const cut *c)
+{
+    return c->first_word + WN_VIEW_WORDS + wn_round_up(WN_SETS * c->length * INDEXED_WORDS, 8);
+}
+
+/* The most commands that one instance of each draw could take. */
+static uint64_t weight_of(const cut *c)
+{
+    const uint32_t each =
+        c->draws->grain == WN_GRAIN_MESHLETS ? 2 : WN_BUNDLE * WN_BUNDLES_A_COMMAND;
+    uint64_t weight = 0;
+    for (uint32_t i = 0; i < c->length; i++) {
+        weight += wn_divide_up(c->draws[i].part->meshlet_count, each);
     }
-
-static int compare_state(const entry *a, const entry *b)
-{
-    ORDER_BY(batch)
-    ORDER_BY(part->no_depth_write)
-    ORDER_BY(facing)
-    ORDER_BY(part->indices.buffer)
-    ORDER_BY(part->indices.type)
-    return 0;
+    return c->draws->grain == WN_GRAIN_MESH_TASKS ? 0 : weight;
 }
 
-static int by_state(const void *left, const void *right)
+static void share_out_room(const layout *l)
 {
-    const entry *a = left;
-    const entry *b = right;
-    const int order = compare_state(a, b);
-    return order != 0 ? order : (a->part > b->part) - (a->part < b->part);
-}
-
-static int by_leader(const void *left, const void *right)
-{
-    const entry *a = left;
-    const entry *b = right;
-    ORDER_BY(batch)
-    ORDER_BY(part->no_depth_write)
-    ORDER_BY(facing)
-    ORDER_BY(leader)
-    ORDER_BY(part)
-    return 0;
-}
-
-/* Buffer handles differ from run to run, so they may group the entries but not order the groups. */
-static void sort_entries(entry *entries, uint32_t count)
-{
-    qsort(entries, count, sizeof *entries, by_state);
-    for (uint32_t i = 0; i < count; i++) {
-        const bool follows = i > 0 && compare_state(&entries[i - 1], &entries[i]) == 0;
-        entries[i].leader = follows ? entries[i - 1].leader : entries[i].part;
+    cut *const end = l->cuts + l->table->range_count;
+    uint64_t total_weight = 0;
+    for (const cut *c = l->cuts; c < end; c++) {
+        total_weight += is_expanded(c) ? weight_of(c) : 0;
     }
-    qsort(entries, count, sizeof *entries, by_leader);
-}
-
-/* Returns the new count. With NULL for `entries`, it only counts. */
-static uint32_t list_mesh(const wn_view *view, const wn_mesh *mesh, wn_facing facing,
-                          entry *entries, uint32_t count)
-{
-    for (uint32_t lod = 0; lod < mesh->lod_count; lod++) {
-        for (uint32_t p = mesh->first_part[lod]; p < mesh->first_part[lod + 1]; p++) {
-            const wn_part *part = &view->scene->parts[p];
-            const bool mapped = part->batch < view->desc.batch_map_count;
-            const uint32_t batch = mapped ? view->desc.batch_map[part->batch] : part->batch;
-            if (batch != WN_NO_BATCH && entries) {
-                entries[count] =
-                    (entry){part, wn_bucket_of(mesh, lod, facing), batch, facing, NULL};
-            }
-            count += batch != WN_NO_BATCH;
+    uint64_t total = 0;
+    for (cut *c = l->cuts; c < end; c++) {
+        if (is_expanded(c) && c->draws->grain != WN_GRAIN_MESH_TASKS) {
+            c->room = wn_commands_wanted(l->view, c->draws->batch, weight_of(c), total_weight);
+            total += c->room;
         }
     }
-    return count;
-}
-
-static uint32_t list_scene(const wn_view *view, entry *entries)
-{
-    const wn_facing last = view->desc.shadow ? WN_FACING_BOTH : WN_FACING_MIRRORED;
-    uint32_t count = 0;
-    for (uint32_t m = 0; m < view->scene->published.mesh_count; m++) {
-        const wn_mesh *mesh = &view->scene->meshes[m];
-        for (uint32_t facing = 0; facing <= last; facing++) {
-            if (mesh->published_facings >> facing & 1U) {
-                count = list_mesh(view, mesh, (wn_facing)facing, entries, count);
-            }
+    const uint64_t limit = wn_command_limit(l->view);
+    const uint32_t tasks = WN_MAX(l->pools[0].room.meshlets, l->pools[1].room.meshlets);
+    for (cut *c = l->cuts; c < end; c++) {
+        c->room = total > limit ? (uint32_t)(c->room * limit / total) : c->room;
+        if (c->draws->grain == WN_GRAIN_MESH_TASKS) {
+            c->room = wn_divide_up(tasks, WN_TASKS_A_COMMAND);
         }
     }
-    return count;
 }
 
-static uint32_t stride_of(const entry *e)
+static wn_result cut_ranges(layout *l, const wn_listed_draw *draws, uint32_t count)
 {
-    return e->part->indices.buffer ? sizeof(VkDrawIndexedIndirectCommand)
-                                   : sizeof(VkDrawIndirectCommand);
-}
-
-/* How many of the `count` entries at `first` make one range. */
-static uint32_t range_length(const entry *first, uint32_t count)
-{
-    const uint32_t longest = WN_MIN(count, WN_MAX_RANGE_DRAWS);
-    uint32_t length = 1;
-    while (length < longest && compare_state(first, first + length) == 0) {
-        length++;
+    const wn_host *host = &l->view->context->host;
+    wn_draw_table *table = l->table;
+    l->cuts = wn_allocate(host, WN_MIN(count, WN_MAX_RANGES), sizeof *l->cuts);
+    if (!l->cuts) {
+        return WN_ERROR_OUT_OF_MEMORY;
     }
-    return length;
+    for (uint32_t i = 0; i < count;) {
+        WN_CHECK(host, table->range_count < WN_MAX_RANGES, WN_ERROR_LIMIT,
+                 "the ranges that the view's batches and index buffers make must not pass "
+                 "WN_MAX_RANGES");
+        cut *c = &l->cuts[table->range_count++];
+        *c = (cut){.draws = &draws[i],
+                   .length = wn_range_length(&draws[i], count - i),
+                   .first_draw = i,
+                   .first_expanded_draw = table->expanded_draw_count,
+                   .expanded_index = table->expanded_range_count};
+        table->expanded_range_count += is_expanded(c);
+        table->expanded_draw_count += is_expanded(c) ? c->length : 0;
+        table->batch_count = draws[i].batch + 1;
+        i += c->length;
+    }
+    share_out_room(l);
+    return WN_OK;
 }
 
-static wn_result allocate(const wn_view *view, const entry *entries, uint32_t count,
-                          wn_draw_table *table)
+static wn_result allocate(const layout *l, uint32_t draw_count)
 {
-    wn_context *context = view->context;
+    wn_context *context = l->view->context;
+    wn_draw_table *table = l->table;
+    VkDeviceSize words = 0;
+    VkDeviceSize expanded_words = 0;
+    for (cut *c = l->cuts; c < l->cuts + table->range_count; c++) {
+        c->first_word = (uint32_t)(is_expanded(c) ? expanded_words : words);
+        if (is_expanded(c)) {
+            expanded_words += first_command_word(c) - c->first_word;
+            expanded_words += (VkDeviceSize)wn_round_up(c->room, 4) * WN_COMMAND_WORDS;
+        } else {
+            words += (VkDeviceSize)c->length * command_words(c);
+        }
+    }
+    const size_t sets = wn_set_count(l->view);
+    const VkDeviceSize segments = (VkDeviceSize)table->expanded_draw_count * WN_SETS;
     wn_span *arrays = table->arrays;
-    VkDeviceSize command_bytes = 0;
-    for (uint32_t i = 0, length; i < count; i += length) {
-        length = range_length(&entries[i], count - i);
-        table->range_count++;
-        table->batch_count = entries[i].batch + 1;
-        command_bytes += (VkDeviceSize)length * stride_of(&entries[i]);
-    }
-    WN_CHECK(
-        &context->host, table->range_count <= WN_MAX_RANGES, WN_ERROR_LIMIT,
-        "the view's batches and index buffers make %u ranges, which must not pass WN_MAX_RANGES",
-        table->range_count);
     arrays[WN_TABLE_RANGES].size = wn_gpu_range_count(table) * sizeof(WnRange);
-    arrays[WN_TABLE_DRAWS].size = count * sizeof(WnDraw);
-    const size_t sets = wn_set_count(view);
+    arrays[WN_TABLE_DRAWS].size = draw_count * sizeof(WnDraw);
+    arrays[WN_TABLE_EXPANDED_RANGES].size = table->expanded_range_count * sizeof(WnExpandedRange);
+    arrays[WN_TABLE_EXPANDED_DRAWS].size = table->expanded_draw_count * sizeof(WnExpandedDraw);
+    arrays[WN_TABLE_SPANS].size = l->view->scene->published.bucket_count * sizeof(WnRun);
+    arrays[WN_TABLE_SEGMENTS].size = segments * sizeof(WnSegment);
+    arrays[WN_TABLE_SEGMENT_LEDGER].size = segments > 0 ? wn_ledger_size(segments) : 0;
     for (size_t set = 0; set < sets; set++) {
-        arrays[WN_TABLE_COUNTS + set].size = wn_gpu_range_count(table) * sizeof(uint32_t);
-        arrays[WN_TABLE_COMMANDS + set].size = command_bytes;
+        arrays[WN_TABLE_COUNTS + set].size = (VkDeviceSize)wn_gpu_range_count(table) * WORD;
+        arrays[WN_TABLE_COMMANDS + set].size = words * WORD;
+        arrays[WN_TABLE_EXPANDED_WORDS + set].size = expanded_words * WORD;
     }
-    arrays[WN_TABLE_SPANS].size = view->scene->published.bucket_count * sizeof(WnRun);
     WN_TRY(
         wn_arrays_allocate(context, WN_BUFFER_INDIRECT, arrays, WN_TABLE_ARRAYS, &table->buffer));
     wn_name_buffer(table->buffer, "view commands");
+    for (int i = 0; i < WN_TABLE_STAGED; i++) {
+        WN_TRY(wn_transient_allocate(context, WN_MEMORY_UPLOAD, arrays[i].size, &table->staged[i]));
+    }
 
-    table->ranges = wn_allocate(&context->host, sets * table->range_count, sizeof *table->ranges);
+    const size_t shown = (size_t)table->range_count + table->expanded_range_count;
+    table->ranges = wn_allocate(&context->host, sets * shown, sizeof *table->ranges);
     if (table->ranges) {
         table->batches = wn_allocate(&context->host, table->batch_count, sizeof *table->batches);
     }
     return table->batches ? WN_OK : WN_ERROR_OUT_OF_MEMORY;
 }
 
-/* Follows each batch's ranges with the same ones in the late set. */
-static void add_late_set(wn_draw_table *table)
+static void stage_expansion(const wn_draw_table *table, const cut *c)
 {
-    const wn_span *commands = &table->arrays[WN_TABLE_COMMANDS];
-    const wn_span *counts = &table->arrays[WN_TABLE_COUNTS];
-    for (const wn_batch_ranges *b = table->batches; b < table->batches + table->batch_count; b++) {
-        for (uint32_t r = b->first; r < b->first + b->per_set; r++) {
-            wn_range late = table->ranges[r];
-            late.commands = wn_subspan(commands[WN_LATE_SET],
-                                       late.commands.offset - commands->offset, late.commands.size);
-            late.count = wn_subspan(counts[WN_LATE_SET], late.count.offset - counts->offset,
-                                    late.count.size);
-            table->ranges[r + b->per_set] = late;
+    WnExpandedRange *ranges = table->staged[WN_TABLE_EXPANDED_RANGES].mapped;
+    ranges[c->expanded_index] = (WnExpandedRange){.first_draw = c->first_expanded_draw,
+                                                  .draw_count = c->length,
+                                                  .first_word = c->first_word,
+                                                  .first_command_word = first_command_word(c),
+                                                  .room = c->room,
+                                                  .grain = c->draws->grain,
+                                                  .batch = c->draws->batch};
+    WnExpandedDraw *draws = table->staged[WN_TABLE_EXPANDED_DRAWS].mapped;
+    for (uint32_t i = 0; i < c->length; i++) {
+        const wn_scene_part *part = c->draws[i].part;
+        draws[c->first_expanded_draw + i] =
+            (WnExpandedDraw){.first_bundle = part->first_bundle,
+                             .meshlet_count = part->meshlet_count,
+                             .range = c->expanded_index,
+                             .flags = (c->draws->loses_back_faces ? 0 : WN_DRAW_TWO_SIDED) |
+                                      (part->draw.no_depth_write ? WN_DRAW_LATE_ONLY : 0),
+                             .first_index = part->draw.first,
+                             .index_count = part->draw.count,
+                             .base_vertex = part->draw.base_vertex,
+                             .grain = c->draws->grain};
+    }
+}
+
+static void stage(const layout *l)
+{
+    WnRange *ranges = l->table->staged[WN_TABLE_RANGES].mapped;
+    WnDraw *draws = l->table->staged[WN_TABLE_DRAWS].mapped;
+    ranges[0] = (WnRange){.command_words = PLAIN_WORDS};
+    for (const cut *c = l->cuts; c < l->cuts + l->table->range_count; c++) {
+        for (uint32_t i = 0; i < c->length; i++) {
+            const wn_part *part = &c->draws[i].part->draw;
+            *draws++ = (WnDraw){c->draws[i].bucket, part->count, part->first, part->base_vertex};
+        }
+        if (is_expanded(c)) {
+            *ranges++ = (WnRange){c->first_draw, c->length, c->first_expanded_draw, 0};
+            stage_expansion(l->table, c);
+        } else {
+            *ranges++ = (WnRange){c->first_draw, c->length, c->first_word, command_words(c)};
         }
     }
 }
 
-static wn_result fill(const wn_view *view, const entry *entries, uint32_t count,
-                      wn_draw_table *table)
+static wn_span words_at(wn_span array, VkDeviceSize first, VkDeviceSize count)
 {
-    wn_context *context = view->context;
-    const wn_span *arrays = table->arrays;
-    wn_transient staged_ranges;
-    wn_transient staged_draws;
-    WN_TRY(wn_transient_allocate(context, WN_MEMORY_UPLOAD, arrays[WN_TABLE_RANGES].size,
-                                 &staged_ranges));
-    WN_TRY(wn_transient_allocate(context, WN_MEMORY_UPLOAD, arrays[WN_TABLE_DRAWS].size,
-                                 &staged_draws));
-    table->staged_ranges = staged_ranges.span;
-    table->staged_draws = staged_draws.span;
+    return wn_subspan(array, first * WORD, count * WORD);
+}
 
-    WnDraw *draws = staged_draws.mapped;
-    for (uint32_t i = 0; i < count; i++) {
-        const wn_part *part = entries[i].part;
-        draws[i] = (WnDraw){entries[i].bucket, part->count, part->first, part->base_vertex};
+/* Returns the place after those that it wrote. */
+static wn_range *show_range(const layout *l, const cut *c, uint32_t set, wn_range *out)
+{
+    const wn_span *arrays = l->table->arrays;
+    wn_range whole = {.facing = c->draws->facing,
+                      .address = wn_view_address(l->view),
+                      .indices = c->draws->part->draw.indices,
+                      .stride = command_words(c) * WORD,
+                      .max_count = c->length * (is_expanded(c) ? set + 1 : 1)};
+    const VkDeviceSize whole_words = (VkDeviceSize)whole.max_count * command_words(c);
+    if (!is_expanded(c)) {
+        whole.commands = words_at(arrays[WN_TABLE_COMMANDS + set], c->first_word, whole_words);
+        whole.count = words_at(arrays[WN_TABLE_COUNTS + set], (VkDeviceSize)(c - l->cuts), 1);
+        *out = whole;
+        return out + 1;
     }
+    const wn_span words = arrays[WN_TABLE_EXPANDED_WORDS + set];
+    const wn_span header = words_at(words, c->first_word, WN_VIEW_WORDS);
+    whole.commands = words_at(words, c->first_word + WN_VIEW_WORDS, whole_words);
+    whole.count = wn_subspan(header, offsetof(WnView, whole_count), WORD);
 
-    WnRange *ranges = staged_ranges.mapped;
-    ranges[0] = (WnRange){0};
-    uint32_t offset = 0;
-    for (uint32_t i = 0, r = 0; i < count; r++) {
-        const entry *first = &entries[i];
-        const uint32_t length = range_length(first, count - i);
-        const uint32_t size = length * stride_of(first);
-        ranges[r] = (WnRange){i, length, offset / 4, first->part->indices.buffer != VK_NULL_HANDLE};
-        wn_batch_ranges *batch = &table->batches[first->batch];
-        batch->first = batch->per_set == 0 ? r * wn_set_count(view) : batch->first;
-        batch->writing_depth += !first->part->no_depth_write;
-        table->ranges[batch->first + batch->per_set++] = (wn_range){
-            .facing = first->facing,
-            .indices = first->part->indices,
-            .commands = wn_subspan(arrays[WN_TABLE_COMMANDS], offset, size),
-            .stride = stride_of(first),
-            .max_count = length,
-            .count = wn_subspan(arrays[WN_TABLE_COUNTS], r * sizeof(uint32_t), sizeof(uint32_t))};
-        offset += size;
-        i += length;
+    wn_range fine = whole;
+    fine.grain = c->draws->grain;
+    fine.loses_back_faces = c->draws->loses_back_faces;
+    fine.address = header.address;
+    fine.stride = WN_COMMAND_WORDS * WORD;
+    fine.max_count = c->room;
+    fine.commands =
+        words_at(words, first_command_word(c), (VkDeviceSize)c->room * WN_COMMAND_WORDS);
+    fine.count = wn_subspan(header, offsetof(WnView, count), WORD);
+    if (fine.grain == WN_GRAIN_TRIANGLES) {
+        fine.indices = (wn_index_binding){.buffer = l->pools[set].arrays[WN_POOL_INDICES].buffer,
+                                          .type = VK_INDEX_TYPE_UINT32};
+    } else if (fine.grain == WN_GRAIN_MESH_TASKS) {
+        fine.indices = (wn_index_binding){0};
+        fine.count = (wn_span){0};
     }
-    if (view->desc.occlusion) {
-        add_late_set(table);
+    out[0] = fine;
+    out[1] = whole;
+    return out + 2;
+}
+
+static void show(const layout *l)
+{
+    wn_draw_table *table = l->table;
+    const cut *const end = l->cuts + table->range_count;
+    wn_range *next = table->ranges;
+    for (const cut *first = l->cuts, *c = first; first < end; first = c) {
+        wn_batch_ranges *batch = &table->batches[first->draws->batch];
+        batch->first = (uint32_t)(next - table->ranges);
+        for (; c < end && c->draws->batch == first->draws->batch; c++) {
+            next = show_range(l, c, WN_FIRST_SET, next);
+            batch->per_set = (uint32_t)(next - table->ranges) - batch->first;
+            batch->writing_depth =
+                c->draws->part->draw.no_depth_write ? batch->writing_depth : batch->per_set;
+        }
+        for (const cut *again = first; l->view->desc.occlusion && again < c; again++) {
+            next = show_range(l, again, WN_LATE_SET, next);
+        }
     }
+}
+
+static wn_result lay_out(layout *l, const wn_listed_draw *draws, uint32_t count)
+{
+    WN_TRY(cut_ranges(l, draws, count));
+    WN_TRY(allocate(l, count));
+    stage(l);
+    show(l);
     return WN_OK;
 }
 
-wn_result wn_draw_table_create(const wn_view *view, wn_draw_table *out)
+wn_result wn_draw_table_create(const wn_view *view, const wn_pool pools[WN_SETS],
+                               wn_draw_table *out)
 {
-    const wn_host *host = &view->context->host;
-    *out = (wn_draw_table){.mesh_version = view->scene->published.mesh_version};
-    const uint32_t count = list_scene(view, NULL);
-    entry *entries = wn_allocate(host, count, sizeof *entries);
-    if (!entries) {
-        return WN_ERROR_OUT_OF_MEMORY;
-    }
-    list_scene(view, entries);
-    sort_entries(entries, count);
-    wn_result result = allocate(view, entries, count, out);
-    if (result == WN_OK) {
-        result = fill(view, entries, count, out);
-    }
-    wn_free(host, entries);
+    *out = (wn_draw_table){.mesh_version = view->scene->published.mesh_version,
+                           .demand_version = view->demand.version};
+    layout l = {.view = view, .pools = pools, .table = out};
+    uint32_t count;
+    wn_listed_draw *draws = wn_list_draws(view, &count);
+    const wn_result result = draws ? lay_out(&l, draws, count) : WN_ERROR_OUT_OF_MEMORY;
+    wn_free(&view->context->host, l.cuts);
+    wn_free(&view->context->host, draws);
     return result;
+}
+
+void wn_cmd_init_draw_table(VkCommandBuffer cmd, const wn_context *context,
+                            const wn_draw_table *table)
+{
+    for (int i = 0; i < WN_TABLE_STAGED; i++) {
+        wn_cmd_copy(cmd, context, table->staged[i].span, table->arrays[i]);
+    }
+    wn_cmd_clear(cmd, context, table->arrays[WN_TABLE_SEGMENT_LEDGER]);
 }
 
 void wn_draw_table_destroy(wn_context *context, const wn_draw_table *table)

@@ -12,6 +12,23 @@ static wn_filter filter_for(const wn_pass *pass, const wn_view *view)
                        .culled = true};
 }
 
+static wn_result check_grain(const wn_view *view, const wn_range *range, const wn_call *call)
+{
+    const wn_host *host = &view->context->host;
+    const wn_material *material = wn_material_for(call->material, view->desc.shadow);
+    WN_CHECK(host, range->grain == WN_GRAIN_INSTANCES || call->topology == WN_TRIANGLES,
+             WN_ERROR_INVALID_OPERATION, "a batch with meshlets must be drawn as WN_TRIANGLES");
+    WN_CHECK(host,
+             !range->loses_back_faces || material->is_hosts || material->desc.cull == WN_CULL_BACK,
+             WN_ERROR_INVALID_OPERATION,
+             "the material must cull back faces, unless the batch's parts are double_sided or the "
+             "view has keep_back_faces");
+    WN_CHECK(host, range->grain != WN_GRAIN_MESH_TASKS || material->mesh,
+             WN_ERROR_INVALID_OPERATION,
+             "the material must have a mesh shader for a batch of WN_GRAIN_MESH_TASKS");
+    return WN_OK;
+}
+
 static wn_result call_for(wn_pass *pass, const wn_view *view, const wn_range *range, wn_call *call)
 {
     WN_TRY(wn_pass_call(pass, call));
@@ -20,14 +37,16 @@ static wn_result call_for(wn_pass *pass, const wn_view *view, const wn_range *ra
              WN_ERROR_INVALID_OPERATION,
              "a batch with indexed parts must not be drawn as WN_QUADS or WN_LINE_LOOP: a view's "
              "indices cannot be rewritten");
-    call->view = wn_view_address(view);
+    WN_TRY(check_grain(view, range, call));
+    call->view = range->address;
     call->filter = filter_for(pass, view);
     call->facing = range->facing;
     call->indices = (wn_indices){
         .buffer = range->indices.buffer,
         .format = range->indices.type == VK_INDEX_TYPE_UINT16 ? WN_INDEX_UINT16 : WN_INDEX_UINT32,
         .count = UINT32_MAX};
-    call->source = WN_SOURCE_OWN_RECORDS;
+    call->source =
+        range->grain == WN_GRAIN_MESH_TASKS ? WN_SOURCE_MESH_TASKS : WN_SOURCE_OWN_RECORDS;
     call->records = (wn_indirect){.indexed = indexed,
                                   .commands = range->commands,
                                   .stride = range->stride,

@@ -34,6 +34,11 @@ static void cross(const double *a, const double *b, double *out)
     out[2] = a[0] * b[1] - a[1] * b[0];
 }
 
+static wn_vec4 to_vec4(double x, double y, double z, double w)
+{
+    return (wn_vec4){(float)x, (float)y, (float)z, (float)w};
+}
+
 static void clip_rows(const wn_camera *camera, row clip[4])
 {
     for (int r = 0; r < 4; r++) {
@@ -168,6 +173,8 @@ static wn_result check_camera(const wn_host *host, const wn_camera *camera)
                (camera->lod_error >= 0 && isfinite(camera->lod_error)) ||
                    camera->lod_error == WN_LOD_FINEST,
                "camera->lod_error must be finite and not negative, or WN_LOD_FINEST");
+    WN_REQUIRE(host, (camera->samples & (camera->samples - 1)) == 0,
+               "camera->samples must be 0 or a power of two");
     WN_REQUIRE(host, camera->draw_distance >= 0, "camera->draw_distance must be 0 or more");
     WN_REQUIRE(host, camera->min_pixels >= 0 && isfinite(camera->min_pixels),
                "camera->min_pixels must be finite and not negative");
@@ -195,11 +202,64 @@ static wn_result judge_from(const wn_host *host, const wn_camera *camera, WnCrit
     return WN_OK;
 }
 
+/* The eye, or the way to an orthographic one. `front` receives WnRaster.front. */
+static wn_vec4 find_apex(const wn_camera *camera, float *front)
+{
+    row clip[4];
+    clip_rows(camera, clip);
+    double normal[3];
+    cross(clip[X].value, clip[Y].value, normal);
+    float eye[3];
+    if (intersect(clip[X].value, clip[Y].value, clip[W].value, eye)) {
+        *front = dot(normal, clip[W].value) > 0 ? -1 : 1;
+        return (wn_vec4){eye[X], eye[Y], eye[Z], 1};
+    }
+    *front = dot(normal, clip[Z].value) * wn_nearness_sign(camera->depth_test) > 0 ? 1 : -1;
+    const double scale = *front / sqrt(dot(normal, normal));
+    return to_vec4(normal[X] * scale, normal[Y] * scale, normal[Z] * scale, 0);
+}
+
+/* The standard places of N samples, up to 8, are among the centres of N by N parts of a pixel. */
+static void describe_raster(const wn_context *context, const wn_camera *camera, WnRaster *out)
+{
+    const VkPhysicalDeviceLimits *limits = &context->properties.limits;
+    const uint32_t samples = camera->samples;
+    out->knows_samples =
+        samples == 1 || (samples > 1 && samples <= 8 && limits->standardSampleLocations);
+    const float grid = out->knows_samples ? (float)samples : 1;
+    const VkViewport viewport = {.width = (float)camera->width * grid,
+                                 .height = (float)camera->height * grid,
+                                 .maxDepth = 1};
+    wn_project_to_pyramid(camera, &viewport, 0, 0, &out->screen);
+    out->screen.last_x = viewport.width - 1;
+    out->screen.last_y = viewport.height - 1;
+    out->screen.spread = ldexpf(grid, -(int)limits->subPixelPrecisionBits);
+    out->nearest = out->screen.farthest + 1;
+    out->depth_clamp = camera->depth_clamp;
+}
+
+/* Cones are tested once for both eyes, from between them. */
+static void look_inside_meshes(const wn_context *context, const wn_camera *const *eyes,
+                               uint32_t eye_count, wn_sight *sight)
+{
+    wn_vec4 apexes[WN_EYES] = {0};
+    for (uint32_t eye = 0; eye < eye_count; eye++) {
+        describe_raster(context, eyes[eye], &sight->rasters[eye]);
+        apexes[eye] = find_apex(eyes[eye], &sight->rasters[eye].front);
+    }
+    const wn_vec4 a = apexes[0];
+    const wn_vec4 b = apexes[eye_count - 1];
+    sight->apex = (wn_vec4){(a.x + b.x) / 2, (a.y + b.y) / 2, (a.z + b.z) / 2, a.w};
+    sight->apex_radius =
+        a.w == b.w ? hypotf(hypotf(a.x - b.x, a.y - b.y), a.z - b.z) / 2 : INFINITY;
+}
+
 wn_result wn_sight_of(const wn_view *view, const wn_camera *const *eyes, uint32_t eye_count,
                       wn_sight *out)
 {
     const wn_host *host = &view->context->host;
     const bool shadow = view->desc.shadow;
+    const bool is_fine = view->desc.grain != WN_GRAIN_INSTANCES;
     wn_sight sight = {.criteria = {.hidden_casting = shadow ? WN_SHADOWS_OFF : WN_SHADOWS_ONLY,
                                    .two_sided_casting = shadow ? WN_SHADOWS_TWO_SIDED : UINT32_MAX,
                                    .eye_count = eye_count}};
@@ -207,11 +267,11 @@ wn_result wn_sight_of(const wn_view *view, const wn_camera *const *eyes, uint32_
     for (uint32_t eye = eye_count; eye-- > 0;) {
         const wn_camera *camera = eyes[eye];
         WN_TRY(judge_from(host, camera, &sight.criteria));
-        WN_REQUIRE(
-            host,
-            wn_nearness_sign(camera->depth_test) != 0 ||
-                !(view->desc.occlusion || camera->depth_clamp),
-            "camera->depth_test must be a LESS or GREATER test, for occlusion or depth_clamp");
+        WN_REQUIRE(host,
+                   wn_nearness_sign(camera->depth_test) != 0 ||
+                       !(view->desc.occlusion || camera->depth_clamp || is_fine),
+                   "camera->depth_test must be a LESS or GREATER test, for occlusion, depth_clamp "
+                   "or a finer grain");
         row clip[4];
         clip_rows(camera, clip);
         if (!camera->ignore_frustum) {
@@ -222,13 +282,11 @@ wn_result wn_sight_of(const wn_view *view, const wn_camera *const *eyes, uint32_
     if (eyes[0]->lod_camera) {
         WN_TRY(judge_from(host, eyes[0]->lod_camera, &sight.criteria));
     }
+    if (is_fine) {
+        look_inside_meshes(view->context, eyes, eye_count, &sight);
+    }
     *out = sight;
     return WN_OK;
-}
-
-static wn_vec4 to_vec4(double x, double y, double z, double w)
-{
-    return (wn_vec4){(float)x, (float)y, (float)z, (float)w};
 }
 
 void wn_project_to_pyramid(const wn_camera *camera, const VkViewport *viewport, int32_t left,

@@ -112,6 +112,24 @@ static void recall_camera(const wn_history *history, WnCull *job)
     }
 }
 
+/* Meshlets have no history of their own. The early phase draws those that the last frame's depth
+ * would not have hidden, which takes no memory and holds across a change of LOD. */
+static bool recall_depth(const wn_view *view, WnCull *job)
+{
+    double shift[3];
+    origin_shift(&view->history.origin, &job->origin, shift);
+    for (uint32_t eye = 0; eye < job->criteria.eye_count; eye++) {
+        wn_vec4 *columns = job->pyramids[eye].to_screen;
+        for (int axis = 0; axis < 3; axis++) {
+            const wn_vec4 c = columns[axis];
+            const float by = (float)shift[axis];
+            columns[3] = (wn_vec4){columns[3].x + c.x * by, columns[3].y + c.y * by,
+                                   columns[3].z + c.z * by, columns[3].w + c.w * by};
+        }
+    }
+    return view->history.usable && view->pyramids[job->criteria.eye_count - 1].buffer;
+}
+
 void wn_enter_phase(wn_view *view, wn_phase phase, WnCull *job)
 {
     wn_progress *progress = wn_current_progress(view);
@@ -134,6 +152,7 @@ void wn_enter_phase(wn_view *view, wn_phase phase, WnCull *job)
     if (recalls) {
         recall_camera(history, job);
     }
+    view->recalls_depth = view->awaits_late && wn_may_expand(view) && recall_depth(view, job);
     if (!view->desc.occlusion) {
         /* It has no late phase, so everything is a seed. */
         job->criteria.seed_scale = 0;

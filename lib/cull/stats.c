@@ -16,7 +16,7 @@ void wn_report_destroy(wn_context *context, wn_report *report)
     }
 }
 
-static wn_report *newest_completed(const wn_view *view)
+wn_report *wn_newest_completed(const wn_view *view)
 {
     wn_report *report = view->reports;
     while (report && !wn_frame_completed(view->context, report->frame)) {
@@ -25,10 +25,20 @@ static wn_report *newest_completed(const wn_view *view)
     return report;
 }
 
-static wn_result equip(const wn_view *view, wn_report *report, uint32_t range_count)
+static wn_result equip(const wn_view *view, wn_report *report, const wn_draw_table *table,
+                       const wn_pool pools[WN_SETS])
 {
     wn_context *context = view->context;
-    const VkDeviceSize size = wn_set_count(view) * sizeof(WnRangeReport) * range_count;
+    report->range_count = wn_gpu_range_count(table);
+    report->expanded_range_count = table->expanded_range_count;
+    VkDeviceSize size = wn_set_count(view) * sizeof(WnRangeReport) * report->range_count;
+    wn_span places[WN_SETS] = {0};
+    for (uint32_t set = 0; set < wn_set_count(view) && table->expanded_range_count > 0; set++) {
+        const size_t writers = view->desc.grain == WN_GRAIN_MESHLETS ? 1 : 2;
+        const size_t records = table->expanded_range_count + writers * pools[set].workgroups;
+        places[set].size = sizeof(WnExpansionReports) + records * sizeof(WnExpansionReport);
+        places[set].offset = wn_place(&size, places[set].size);
+    }
     if (wn_buffer_span(report->ranges).size < size) {
         wn_buffer_free(report->ranges);
         report->ranges = NULL;
@@ -44,14 +54,18 @@ static wn_result equip(const wn_view *view, wn_report *report, uint32_t range_co
                          "vkCreateQueryPool"));
         report->stamps = pool;
     }
-    report->range_count = range_count;
+    for (uint32_t set = 0; set < WN_SETS; set++) {
+        report->expansions[set] =
+            wn_subspan(report->ranges->span, places[set].offset, places[set].size);
+    }
     return WN_OK;
 }
 
-wn_result wn_report_acquire(wn_view *view, uint32_t range_count, wn_report **out)
+wn_result wn_report_acquire(wn_view *view, const wn_draw_table *table, const wn_pool pools[WN_SETS],
+                            wn_report **out)
 {
     /* Any report older than the one that wn_view_get_stats would read is free. */
-    wn_report *current = newest_completed(view);
+    wn_report *current = wn_newest_completed(view);
     wn_report *report = current ? current->older : NULL;
     if (report) {
         current->older = report->older;
@@ -60,7 +74,7 @@ wn_result wn_report_acquire(wn_view *view, uint32_t range_count, wn_report **out
         report = wn_allocate(&view->context->host, 1, sizeof *report);
     }
     *out = report;
-    return report ? equip(view, report, range_count) : WN_ERROR_OUT_OF_MEMORY;
+    return report ? equip(view, report, table, pools) : WN_ERROR_OUT_OF_MEMORY;
 }
 
 void wn_report_push(wn_view *view, wn_report *report)
@@ -85,9 +99,30 @@ static wn_result read_times(const wn_context *context, VkQueryPool pool, uint32_
         return WN_NOT_READY;
     }
     const float tick_us = context->properties.limits.timestampPeriod / 1000;
-    stats->cull_us += (float)(uint32_t)(ticks[WN_STAMP_CULLED] - ticks[WN_STAMP_START]) * tick_us;
-    stats->group_us += (float)(uint32_t)(ticks[WN_STAMP_END] - ticks[WN_STAMP_CULLED]) * tick_us;
+    float *const times[] = {&stats->cull_us, &stats->group_us, &stats->meshlet_us,
+                            &stats->triangle_us};
+    for (size_t i = 0; i < WN_COUNT_OF(times); i++) {
+        *times[i] += (float)(uint32_t)(ticks[i + 1] - ticks[i]) * tick_us;
+    }
     return WN_OK;
+}
+
+const WnExpansionReports *wn_expansion_reports(const wn_report *report, uint32_t set)
+{
+    return (const void *)((char *)report->ranges->allocation.mapped +
+                          report->expansions[set].offset);
+}
+
+static void add_expansion(const wn_report *report, uint32_t set, wn_view_stats *stats)
+{
+    const WnExpansionReports *all = wn_expansion_reports(report, set);
+    const size_t count = (report->expansions[set].size - sizeof *all) / sizeof *all->at;
+    for (const WnExpansionReport *r = all->at; r < all->at + count; r++) {
+        stats->meshlets_drawn += r->meshlets;
+        stats->fallbacks += r->fallbacks;
+        stats->commands += r->commands;
+        stats->vertices += (uint64_t)r->vertices_high << 32 | r->vertices_low;
+    }
 }
 
 static void add_counts(const wn_report *report, uint32_t set, wn_view_stats *stats)
@@ -110,13 +145,16 @@ wn_result wn_view_get_stats(const wn_view *view, wn_view_stats *out)
         return WN_ERROR_INVALID_ARGUMENT;
     }
     WN_REQUIRE(&view->context->host, out, "out must not be null");
-    const wn_report *report = newest_completed(view);
+    const wn_report *report = wn_newest_completed(view);
     if (!report) {
         return WN_NOT_READY;
     }
     wn_view_stats stats = {.frame = report->frame, .instances = report->instances};
     for (uint32_t set = 0; set < report->sets; set++) {
         add_counts(report, set, &stats);
+        if (report->expanded_range_count > 0) {
+            add_expansion(report, set, &stats);
+        }
         if (report->stamps) {
             WN_TRY(read_times(view->context, report->stamps, set, &stats));
         }

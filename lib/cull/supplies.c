@@ -15,14 +15,31 @@ static wn_result create_walk_memory(wn_context *context, uint32_t slots, wn_walk
     return WN_OK;
 }
 
+/* `pools` receives those that the view will have. */
+static wn_result gather_pools(wn_view *view, wn_supplies *out, wn_pool pools[WN_SETS])
+{
+    WN_TRY(wn_heed_demand(view));
+    for (uint32_t set = 0; set < wn_set_count(view); set++) {
+        WN_TRY(wn_pool_grow(view, set, &out->pools[set]));
+        pools[set] = out->pools[set].buffer ? out->pools[set] : view->pools[set];
+    }
+    return WN_OK;
+}
+
 wn_result wn_supplies_gather(wn_view *view, bool sorts_twice, wn_supplies *out)
 {
     wn_context *context = view->context;
     const wn_published *scene = &view->scene->published;
+    wn_pool pools[WN_SETS] = {0};
+    if (wn_may_expand(view)) {
+        WN_TRY(gather_pools(view, out, pools));
+    }
     const wn_draw_table *table = &view->table;
-    if (table->mesh_version != scene->mesh_version) {
+    if (table->mesh_version != scene->mesh_version ||
+        table->demand_version != view->demand.version || out->pools[WN_FIRST_SET].buffer ||
+        out->pools[WN_LATE_SET].buffer) {
         table = &out->table;
-        WN_TRY(wn_draw_table_create(view, &out->table));
+        WN_TRY(wn_draw_table_create(view, pools, &out->table));
     }
     const uint32_t limit = view->desc.capacity > 0 ? view->desc.capacity : UINT32_MAX;
     const uint32_t capacity = WN_MIN(scene->instances.capacity, limit);
@@ -38,7 +55,7 @@ wn_result wn_supplies_gather(wn_view *view, bool sorts_twice, wn_supplies *out)
     if (tree_grew) {
         WN_TRY(create_walk_memory(context, scene->tree.capacity, &out->walk));
     }
-    return wn_report_acquire(view, wn_gpu_range_count(table), &out->report);
+    return wn_report_acquire(view, table, pools, &out->report);
 }
 
 void wn_cmd_adopt_supplies(VkCommandBuffer cmd, wn_view *view, const wn_supplies *fresh)
@@ -47,13 +64,22 @@ void wn_cmd_adopt_supplies(VkCommandBuffer cmd, wn_view *view, const wn_supplies
     if (fresh->table.buffer) {
         wn_draw_table_destroy(context, &view->table);
         view->table = fresh->table;
-        wn_cmd_copy(cmd, context, view->table.staged_ranges, view->table.arrays[WN_TABLE_RANGES]);
-        wn_cmd_copy(cmd, context, view->table.staged_draws, view->table.arrays[WN_TABLE_DRAWS]);
+        wn_cmd_init_draw_table(cmd, context, &view->table);
+    }
+    for (uint32_t set = 0; set < WN_SETS; set++) {
+        if (fresh->pools[set].buffer) {
+            wn_buffer_destroy(view->pools[set].buffer);
+            view->pools[set] = fresh->pools[set];
+            wn_cmd_init_pool(cmd, context, &view->pools[set]);
+        }
     }
     if (fresh->list) {
         wn_buffer_destroy(view->list);
         view->list = fresh->list;
-        const WnView header = {wn_scene_address(view->scene), view->list->span.address};
+        const WnView header = {.scene = wn_scene_address(view->scene),
+                               .list = view->list->span.address,
+                               .records = wn_view_address(view), /* Shaders load from both. */
+                               .source_triangles = wn_view_address(view)};
         wn_cmd_barrier(cmd, context, WN_BARRIER_ACQUIRE);
         context->vk.CmdUpdateBuffer(cmd, view->header->span.buffer, 0, sizeof header, &header);
     }
@@ -80,5 +106,7 @@ void wn_supplies_discard(wn_context *context, const wn_supplies *unused)
     wn_buffer_free(unused->list);
     wn_buffer_free(unused->sorter.buffer);
     wn_buffer_free(unused->walk.buffer);
+    wn_buffer_free(unused->pools[WN_FIRST_SET].buffer);
+    wn_buffer_free(unused->pools[WN_LATE_SET].buffer);
     wn_report_destroy(context, unused->report);
 }

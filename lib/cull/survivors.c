@@ -86,7 +86,7 @@ static void record(VkCommandBuffer cmd, const wn_view *view, wn_phase phase,
                             .counter = counter.address,
                             .commands = scratch.address, /* Never null: some drivers load anyway. */
                             .command_count = scratch.address,
-                            .step = WN_SURVIVORS_MARK};
+                            .expanded = wn_view_address(view)};
     wn_cmd_barrier(cmd, context, WN_BARRIER_ACQUIRE);
     wn_cmd_clear(cmd, context, scratch);
     wn_cmd_clear(cmd, context, counter);
@@ -97,6 +97,14 @@ static void record(VkCommandBuffer cmd, const wn_view *view, wn_phase phase,
     uint32_t range_count;
     const wn_range *ranges = wn_view_ranges(view, gathered->batch, phase, &range_count);
     for (uint32_t i = 0; i < range_count; i++) {
+        if (ranges[i].grain != WN_GRAIN_INSTANCES) {
+            push.step = WN_SURVIVORS_MARK_EXPANDED;
+            push.expanded = ranges[i].address;
+            wn_cmd_kernel(cmd, context, WN_KERNEL_SURVIVORS, &push, sizeof push,
+                          view->pools[WN_FIRST_SET].workgroups, 1);
+            continue;
+        }
+        push.step = WN_SURVIVORS_MARK;
         push.commands = ranges[i].commands.address;
         push.command_count = ranges[i].count.address;
         push.command_words = ranges[i].stride / (uint32_t)sizeof(uint32_t);

@@ -18,6 +18,10 @@ static wn_result check_desc(const wn_context *context, const wn_view_desc *desc)
                  WN_ERROR_LIMIT, "desc->batch_map[%u] must be below WN_MAX_BATCHES, or WN_NO_BATCH",
                  i);
     }
+    WN_TRY(wn_check_enum(host, desc->grain, WN_GRAIN_TRIANGLES + 1, "desc->grain"));
+    WN_CHECK(host,
+             desc->grain != WN_GRAIN_MESH_TASKS || (context->features & WN_FEATURE_MESH_SHADER),
+             WN_ERROR_UNSUPPORTED, "desc->grain needs WN_FEATURE_MESH_SHADER for mesh tasks");
     WN_CHECK(host, !desc->time_passes || context->properties.limits.timestampComputeAndGraphics,
              WN_ERROR_UNSUPPORTED, "desc->time_passes needs a device with timestamps");
     return WN_OK;
@@ -76,6 +80,10 @@ void wn_view_destroy(wn_view *view)
         for (uint32_t eye = 0; eye < WN_EYES; eye++) {
             wn_buffer_destroy(view->pyramids[eye].buffer);
         }
+        for (uint32_t set = 0; set < WN_SETS; set++) {
+            wn_buffer_destroy(view->pools[set].buffer);
+        }
+        wn_free(&view->context->host, view->demand.commands);
         wn_draw_table_destroy(view->context, &view->table);
         wn_report_destroy(view->context, view->reports);
         wn_gathered_destroy(view->context, view->gathered);

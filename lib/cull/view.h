@@ -3,7 +3,7 @@
 #define WINNOW_CULL_VIEW_H
 
 #include "draw/viewpoint.h"
-#include "internal/cull.h"
+#include "internal/expand.h"
 #include "scene/scene.h"
 
 /* A view with occlusion has a second set of commands and counts, for the late phase. */
@@ -12,10 +12,16 @@ enum { WN_FIRST_SET, WN_LATE_SET, WN_SETS };
 enum {
     WN_TABLE_RANGES,
     WN_TABLE_DRAWS,
-    WN_TABLE_SPANS,
-    WN_TABLE_COUNTS,                               /* For each set. */
-    WN_TABLE_COMMANDS = WN_TABLE_COUNTS + WN_SETS, /* Likewise. */
-    WN_TABLE_ARRAYS = WN_TABLE_COMMANDS + WN_SETS
+    WN_TABLE_EXPANDED_RANGES,
+    WN_TABLE_EXPANDED_DRAWS,
+    WN_TABLE_STAGED, /* The CPU writes those before. */
+    WN_TABLE_SPANS = WN_TABLE_STAGED,
+    WN_TABLE_SEGMENTS,
+    WN_TABLE_SEGMENT_LEDGER,
+    WN_TABLE_COUNTS, /* This and the rest, for each set. */
+    WN_TABLE_COMMANDS = WN_TABLE_COUNTS + WN_SETS,
+    WN_TABLE_EXPANDED_WORDS = WN_TABLE_COMMANDS + WN_SETS,
+    WN_TABLE_ARRAYS = WN_TABLE_EXPANDED_WORDS + WN_SETS
 };
 
 /* A batch's ranges are the first set's, of which those that write depth come first, and then the
@@ -29,26 +35,63 @@ typedef struct wn_batch_ranges {
 typedef struct wn_draw_table {
     wn_buffer *buffer;
     wn_span arrays[WN_TABLE_ARRAYS];
-    wn_span staged_ranges, staged_draws; /* To copy into the arrays before their first use. */
-    uint64_t mesh_version;
+    wn_transient staged[WN_TABLE_STAGED];
+    uint64_t mesh_version, demand_version;
 
     wn_range *ranges;
     wn_batch_ranges *batches;
-    uint32_t range_count; /* In one set. */
+    uint32_t range_count; /* In one set, with each expanded one once. */
+    uint32_t expanded_range_count, expanded_draw_count;
     uint32_t batch_count;
 } wn_draw_table;
 
-enum { WN_STAMP_START, WN_STAMP_CULLED, WN_STAMP_END, WN_STAMPS };
+enum {
+    WN_POOL_INDICES, /* First, as lavapipe ignores an index buffer's offset. */
+    WN_POOL_SOURCE_TRIANGLES,
+    WN_POOL_ITEMS,
+    WN_POOL_ITEM_LEDGER,
+    WN_POOL_LISTED,
+    WN_POOL_MASKS,
+    WN_POOL_MESHLET_LEDGER,
+    WN_POOL_ARRAYS
+};
+
+/* What all expanded ranges of one set share. */
+typedef struct wn_pool {
+    wn_buffer *buffer;
+    wn_span arrays[WN_POOL_ARRAYS];
+    WnRoom room;
+    uint32_t mask_words, workgroups;
+} wn_pool;
+
+/* The room that completed frames have asked for. */
+typedef struct wn_demand {
+    WnRoom rooms[WN_SETS];
+    uint32_t *commands; /* For each range of a batch. Ranges come and go, but batches stay. */
+    size_t batch_capacity;
+    uint32_t batch_count;
+    uint64_t version; /* Of `commands`. */
+} wn_demand;
+
+enum {
+    WN_STAMP_START,
+    WN_STAMP_CULLED,
+    WN_STAMP_GROUPED,
+    WN_STAMP_MESHLETS,
+    WN_STAMP_END,
+    WN_STAMPS
+};
 
 /* Where a cull, and the late phase after it, leave their statistics. A view keeps one for each cull
  * in flight, and one more. */
 typedef struct wn_report {
     wn_retiree retiree;
     struct wn_report *older;
-    wn_buffer *ranges;  /* Mapped WnRangeReports, for each set. */
+    wn_buffer *ranges; /* Mapped WnRangeReports for each set, and then the expansions. */
+    wn_span expansions[WN_SETS];
     VkQueryPool stamps; /* For each set. */
     uint64_t frame;
-    uint32_t sets, range_count, instances, capacity;
+    uint32_t sets, range_count, expanded_range_count, instances, capacity;
 } wn_report;
 
 enum {
@@ -69,6 +112,11 @@ typedef struct wn_walk_memory {
 typedef struct wn_sight {
     WnCriteria criteria;
     WnFrustum frusta[WN_EYES];
+
+    /* For the finer grains; see WnExpansion. */
+    WnRaster rasters[WN_EYES];
+    wn_vec4 apex;
+    float apex_radius;
 } wn_sight;
 
 /* The cull that last tested against a pyramid, whose findings the next early phase starts from. */
@@ -106,12 +154,15 @@ struct wn_view {
     wn_buffer *list;
     wn_sorter sorter;
     wn_walk_memory walk;
+    wn_pool pools[WN_SETS];
+    wn_demand demand;
     wn_report *reports; /* Newest first. */
 
     wn_history history;
     wn_pyramid pyramids[WN_EYES];
     wn_progress progress;
-    bool awaits_late; /* Its outputs are an early phase's alone. Only a cull changes that. */
+    bool awaits_late;   /* Its outputs are an early phase's alone. Only a cull changes that. */
+    bool recalls_depth; /* That phase could guess from the last frame's pyramids. */
 
     uint64_t outputs_version; /* Counts the culls that replaced them. */
     wn_retiree retiree;       /* A queue may read the version until the frame ends. */
@@ -160,6 +211,7 @@ typedef struct wn_supplies {
     wn_buffer *list;
     wn_sorter sorter;
     wn_walk_memory walk;
+    wn_pool pools[WN_SETS];
     wn_report *report;
 } wn_supplies;
 
@@ -171,12 +223,20 @@ void wn_supplies_discard(wn_context *context, const wn_supplies *unused);
 /* ---- draw_table.c ---- */
 
 /* For the scene as published. On failure too, `out` is the caller's to destroy. */
-wn_result wn_draw_table_create(const wn_view *view, wn_draw_table *out);
+wn_result wn_draw_table_create(const wn_view *view, const wn_pool pools[WN_SETS],
+                               wn_draw_table *out);
+void wn_cmd_init_draw_table(VkCommandBuffer cmd, const wn_context *context,
+                            const wn_draw_table *table);
 void wn_draw_table_destroy(wn_context *context, const wn_draw_table *table);
 
 static inline uint32_t wn_set_count(const wn_view *view)
 {
     return view->desc.occlusion ? WN_SETS : 1;
+}
+
+static inline uint32_t wn_set_of(wn_phase phase)
+{
+    return phase == WN_PHASE_LATE ? WN_LATE_SET : WN_FIRST_SET;
 }
 
 /* The GPU always has a range, even an empty one, since a range's report counts the survivors. */
@@ -185,6 +245,32 @@ static inline uint32_t wn_gpu_range_count(const wn_draw_table *table)
     return WN_MAX(table->range_count, 1);
 }
 
+/* ---- room.c ---- */
+
+static inline bool wn_may_expand(const wn_view *view)
+{
+    return view->desc.grain != WN_GRAIN_INSTANCES && view->scene->published.bundle_count > 0;
+}
+
+static inline VkDeviceSize wn_ledger_size(VkDeviceSize entries)
+{
+    return WN_LEDGER_HEADER_BYTES + (entries + 1) * WN_LEDGER_ENTRY_BYTES;
+}
+
+/* Raises the view's demand by the newest completed frame's. */
+wn_result wn_heed_demand(wn_view *view);
+
+/* Makes a pool for the set if the view's own will not do. Otherwise `out` is left as it is. */
+wn_result wn_pool_grow(const wn_view *view, uint32_t set, wn_pool *out);
+void wn_cmd_init_pool(VkCommandBuffer cmd, const wn_context *context, const wn_pool *pool);
+
+/* For a range whose draws could take `weight` commands for one instance each. */
+uint32_t wn_commands_wanted(const wn_view *view, uint32_t batch, uint64_t weight,
+                            uint64_t total_weight);
+
+/* For all expanded ranges of one set. */
+uint32_t wn_command_limit(const wn_view *view);
+
 /* ---- survivors.c ---- */
 
 /* With all that follow it. Accepts NULL. */
@@ -192,9 +278,15 @@ void wn_gathered_destroy(wn_context *context, struct wn_gathered *gathered);
 
 /* ---- stats.c ---- */
 
-/* With room for that many ranges. On failure too, it is the caller's to push or destroy. */
-wn_result wn_report_acquire(wn_view *view, uint32_t range_count, wn_report **out);
+/* With room for what the table and the pools report. On failure too, it is the caller's to push or
+ * destroy. */
+wn_result wn_report_acquire(wn_view *view, const wn_draw_table *table, const wn_pool pools[WN_SETS],
+                            wn_report **out);
 void wn_report_push(wn_view *view, wn_report *report);
+
+/* NULL until there is one. */
+wn_report *wn_newest_completed(const wn_view *view);
+const WnExpansionReports *wn_expansion_reports(const wn_report *report, uint32_t set);
 
 /* With all older ones. Accepts NULL. */
 void wn_report_destroy(wn_context *context, wn_report *report);

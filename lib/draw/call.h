@@ -39,7 +39,8 @@ typedef enum wn_source {
     WN_SOURCE_DIRECT,
     WN_SOURCE_OWN_RECORDS,  /* In range, and zeroed past the count where the device needs it. */
     WN_SOURCE_USER_RECORDS, /* Could hold anything. */
-    WN_SOURCE_CHECKED,      /* A queue's copy of either, in its scratch buffer. */
+    WN_SOURCE_MESH_TASKS,   /* A view's, for the material's mesh shader. */
+    WN_SOURCE_CHECKED,      /* A queue's copy of records, in its scratch buffer. */
     WN_SOURCE_REWRITTEN,    /* Likewise, and the indices are there too. */
 } wn_source;
 

@@ -23,6 +23,8 @@ static wn_result check_desc(const wn_context *context, const wn_material_desc *d
     const wn_host *host = &context->host;
     WN_REQUIRE(host, has_host_pipelines(desc) == !desc->vertex.words,
                "desc must have either a vertex shader or the host's pipelines");
+    WN_CHECK(host, !desc->mesh.words || (context->features & WN_FEATURE_MESH_SHADER),
+             WN_ERROR_UNSUPPORTED, "desc->mesh needs WN_FEATURE_MESH_SHADER");
     WN_REQUIRE(host, desc->constants || desc->constant_count == 0,
                "desc->constants must not be null");
     WN_CHECK(host, desc->constant_count <= WN_MAX_CONSTANTS, WN_ERROR_LIMIT,
@@ -67,6 +69,11 @@ static wn_result load_shaders(wn_material *material, const wn_material_desc *des
     WN_TRY(wn_spirv_check(&context->host, desc->vertex, VK_SHADER_STAGE_VERTEX_BIT, "desc->vertex",
                           &material->texture_slots));
     WN_TRY(wn_vertex_module_create(context, desc->vertex, &material->inputs, &material->vertex));
+    if (desc->mesh.words) {
+        WN_TRY(wn_spirv_check(&context->host, desc->mesh, VK_SHADER_STAGE_MESH_BIT_EXT,
+                              "desc->mesh", &material->texture_slots));
+        WN_TRY(wn_shader_module_create(context, desc->mesh, &material->mesh));
+    }
     if (desc->fragment.words) {
         WN_TRY(wn_spirv_check(&context->host, desc->fragment, VK_SHADER_STAGE_FRAGMENT_BIT,
                               "desc->fragment", &material->texture_slots));
@@ -87,6 +94,7 @@ static void free_material(wn_context *context, wn_retiree *self)
         context->vk.DestroyPipeline(context->device, cache->entries[i].pipeline, NULL);
     }
     context->vk.DestroyShaderModule(context->device, material->vertex, NULL);
+    context->vk.DestroyShaderModule(context->device, material->mesh, NULL);
     context->vk.DestroyShaderModule(context->device, material->fragment, NULL);
     wn_lock_destroy(&cache->lock);
     wn_free(&context->host, cache->entries);
@@ -178,7 +186,7 @@ wn_result wn_material_pipeline(const wn_material *material, const wn_variant *va
         return wn_material_check(material, variant->topology, variant->facing);
     }
     wn_variant needed = *variant;
-    needed.layout = material->inputs.any ? variant->layout : NULL;
+    needed.layout = material->inputs.any && !variant->mesh_tasks ? variant->layout : NULL;
 
     /* Building under the lock makes a second thread wait for the pipeline, not build its twin. */
     wn_lock_acquire(&material->pipelines->lock);

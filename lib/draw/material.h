@@ -10,12 +10,13 @@ typedef struct wn_variant {
     const wn_vertex_layout *layout;    /* Optional. */
     wn_topology topology;              /* One that Vulkan has. */
     wn_facing facing;
+    bool mesh_tasks;
 } wn_variant;
 
 static inline bool wn_same_variant(const wn_variant *a, const wn_variant *b)
 {
     return a->attachments == b->attachments && a->layout == b->layout &&
-           a->topology == b->topology && a->facing == b->facing;
+           a->topology == b->topology && a->facing == b->facing && a->mesh_tasks == b->mesh_tasks;
 }
 
 /* The binding of the inputs that no attribute feeds. */
@@ -34,7 +35,7 @@ struct wn_material {
     bool is_hosts;
     VkPipelineLayout layout; /* Null if the host does its own pushing. */
 
-    VkShaderModule vertex, fragment;
+    VkShaderModule vertex, mesh, fragment;
     wn_inputs inputs;
     uint32_t texture_slots;
     uint32_t constants[WN_MAX_CONSTANTS];

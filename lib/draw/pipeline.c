@@ -122,7 +122,8 @@ wn_result wn_pipeline_build(const wn_material *material, const wn_variant *varia
     const VkSpecializationInfo constants =
         wn_specialization(material->constants, material->desc.constant_count, entries);
     const VkPipelineShaderStageCreateInfo stages[] = {
-        stage(VK_SHADER_STAGE_VERTEX_BIT, material->vertex, &constants),
+        variant->mesh_tasks ? stage(VK_SHADER_STAGE_MESH_BIT_EXT, material->mesh, &constants)
+                            : stage(VK_SHADER_STAGE_VERTEX_BIT, material->vertex, &constants),
         stage(VK_SHADER_STAGE_FRAGMENT_BIT, material->fragment, &constants)};
     vertex_input inputs;
     describe_inputs(&material->inputs, variant->layout, &inputs);
@@ -158,21 +159,22 @@ wn_result wn_pipeline_build(const wn_material *material, const wn_variant *varia
         VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
         .dynamicStateCount = WN_COUNT_OF(set_by_host), .pDynamicStates = set_by_host};
 
-    const VkGraphicsPipelineCreateInfo info = {VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
-                                               .pNext = render_pass ? NULL : &rendering,
-                                               .stageCount = material->fragment ? 2 : 1,
-                                               .pStages = stages,
-                                               .pVertexInputState = &inputs.state,
-                                               .pInputAssemblyState = &assembly,
-                                               .pViewportState = &viewport,
-                                               .pRasterizationState = &raster,
-                                               .pMultisampleState = &multisample,
-                                               .pDepthStencilState = &depth,
-                                               .pColorBlendState = &blend,
-                                               .pDynamicState = &dynamic,
-                                               .layout = material->layout,
-                                               .renderPass = render_pass,
-                                               .subpass = attachments->subpass};
+    const VkGraphicsPipelineCreateInfo info = {
+        VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
+        .pNext = render_pass ? NULL : &rendering,
+        .stageCount = material->fragment ? 2 : 1,
+        .pStages = stages,
+        .pVertexInputState = variant->mesh_tasks ? NULL : &inputs.state,
+        .pInputAssemblyState = variant->mesh_tasks ? NULL : &assembly,
+        .pViewportState = &viewport,
+        .pRasterizationState = &raster,
+        .pMultisampleState = &multisample,
+        .pDepthStencilState = &depth,
+        .pColorBlendState = &blend,
+        .pDynamicState = &dynamic,
+        .layout = material->layout,
+        .renderPass = render_pass,
+        .subpass = attachments->subpass};
     const wn_context *context = material->context;
     const VkResult result = context->vk.CreateGraphicsPipelines(
         context->device, context->pipeline_cache, 1, &info, NULL, out);

@@ -8,7 +8,8 @@ static wn_variant variant_of(const wn_pass *pass, const wn_call *call, const wn_
     return (wn_variant){.attachments = pass->attachments,
                         .layout = vertices->layout,
                         .topology = wn_drawn_topology(call->topology),
-                        .facing = two_sided ? WN_FACING_BOTH : call->facing};
+                        .facing = two_sided ? WN_FACING_BOTH : call->facing,
+                        .mesh_tasks = call->source == WN_SOURCE_MESH_TASKS};
 }
 
 static wn_result bind_pipeline(wn_pass *pass, const wn_material *material, wn_variant variant)
@@ -95,7 +96,7 @@ static void push_constants(wn_pass *pass, const wn_material *material, const wn_
 
     const VkShaderStageFlags stages =
         material->is_hosts ? VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT
-                           : WN_SHADER_STAGES;
+                           : wn_shader_stages(pass->context);
     const uint32_t start = same_layout ? offsetof(WnDrawConstants, properties) : 0;
     const uint32_t end = same_rest ? offsetof(WnDrawConstants, view) : sizeof *pushed;
     pass->context->vk.CmdPushConstants(pass->cmd, material->layout, stages, start, end - start,
@@ -149,6 +150,12 @@ wn_result wn_record(wn_pass *pass, const wn_call *call, const wn_vertices *verti
     bind_indices(pass, &call->indices);
     if (call->source == WN_SOURCE_DIRECT) {
         draw_direct(pass, material, call);
+    } else if (call->source == WN_SOURCE_MESH_TASKS) {
+        const wn_indirect *tasks = &call->records;
+        push_constants(pass, material, call, 0);
+        pass->context->vk.CmdDrawMeshTasksIndirectEXT(pass->cmd, tasks->commands.buffer,
+                                                      tasks->commands.offset, tasks->max_count,
+                                                      tasks->stride);
     } else {
         draw_records(pass, material, call);
     }

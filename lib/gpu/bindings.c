@@ -55,7 +55,7 @@ static wn_result create_layouts(const wn_context *context, struct wn_bindings *b
     VkDescriptorSetLayoutBinding slots[WN_MAX_TEXTURES];
     for (uint32_t slot = 0; slot < WN_MAX_TEXTURES; slot++) {
         slots[slot] = (VkDescriptorSetLayoutBinding){
-            slot, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1, WN_SHADER_STAGES, NULL};
+            slot, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1, wn_shader_stages(context), NULL};
     }
     const VkDescriptorSetLayoutCreateInfo set = {
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
@@ -65,7 +65,7 @@ static wn_result create_layouts(const wn_context *context, struct wn_bindings *b
         context->vk.CreateDescriptorSetLayout(context->device, &set, NULL, &bindings->set_layout);
     WN_TRY(wn_vulkan(&context->host, result, "vkCreateDescriptorSetLayout"));
 
-    const VkPushConstantRange push = {WN_SHADER_STAGES, 0, WN_MAX_PUSH_BYTES};
+    const VkPushConstantRange push = {wn_shader_stages(context), 0, WN_MAX_PUSH_BYTES};
     const VkPipelineLayoutCreateInfo info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
                                              .setLayoutCount = 1,
                                              .pSetLayouts = &bindings->set_layout,

@@ -8,8 +8,11 @@
 
 /* The layout has WN_MAX_PUSH_BYTES of push constants for these stages, and the textures in set 0.
  */
-#define WN_SHADER_STAGES                                                                           \
-    (VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT | VK_SHADER_STAGE_COMPUTE_BIT)
+static inline VkShaderStageFlags wn_shader_stages(const wn_context *context)
+{
+    return VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT | VK_SHADER_STAGE_COMPUTE_BIT |
+           (context->features & WN_FEATURE_MESH_SHADER ? VK_SHADER_STAGE_MESH_BIT_EXT : 0U);
+}
 
 /* With the context. On failure too, they are to be destroyed. */
 wn_result wn_bindings_create(wn_context *context);

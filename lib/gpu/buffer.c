@@ -17,7 +17,7 @@ static VkBufferUsageFlags vulkan_usage(uint32_t usage)
            (usage & WN_BUFFER_INDIRECT ? VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT : 0U);
 }
 
-static VkDeviceAddress address_of(const wn_context *context, VkBuffer buffer)
+VkDeviceAddress wn_buffer_address(const wn_context *context, VkBuffer buffer)
 {
     const VkBufferDeviceAddressInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
                                             .buffer = buffer};
@@ -51,7 +51,7 @@ static wn_result create_and_bind(wn_buffer *buffer, wn_memory_kind kind)
                   context->vk.BindBufferMemory(context->device, handle, buffer->allocation.memory,
                                                buffer->allocation.offset),
                   "vkBindBufferMemory"));
-    buffer->span.address = address_of(context, handle);
+    buffer->span.address = wn_buffer_address(context, handle);
     return WN_OK;
 }
 
@@ -168,7 +168,8 @@ wn_result wn_buffer_wrap(wn_context *context, VkBuffer buffer, VkDeviceSize offs
         return WN_ERROR_OUT_OF_MEMORY;
     }
     const wn_span whole = {
-        .buffer = buffer, .address = desc->usage & SHADER_USAGES ? address_of(context, buffer) : 0};
+        .buffer = buffer,
+        .address = desc->usage & SHADER_USAGES ? wn_buffer_address(context, buffer) : 0};
     *wrapper = (wn_buffer){.context = context,
                            .span = wn_subspan(whole, offset, desc->size),
                            .usage = desc->usage,

@@ -42,7 +42,8 @@ wn_result wn_context_create(const wn_context_desc *desc, wn_context **out)
     context->device = desc->device;
     context->pipeline_cache = desc->pipeline_cache;
     context->gpu_allocator = desc->gpu_allocator;
-    context->features = requirements.optional_features;
+    context->features = requirements.optional_features &
+                        ~(vk.CmdDrawMeshTasksIndirectEXT ? 0U : WN_FEATURE_MESH_SHADER);
     read_properties(context);
     wn_lock_create(&context->lock);
     const wn_result result = wn_bindings_create(context);

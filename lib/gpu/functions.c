@@ -39,5 +39,7 @@ wn_result wn_load_device_functions(const wn_host *host, VkDevice device, wn_func
     VkDevice handle = device;
     const char *missing = NULL;
     WN_DEVICE_FUNCTIONS(LOAD)
+    vk->CmdDrawMeshTasksIndirectEXT =
+        (PFN_vkCmdDrawMeshTasksIndirectEXT)get(handle, "vkCmdDrawMeshTasksIndirectEXT");
     return check_loaded(host, missing);
 }

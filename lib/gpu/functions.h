@@ -95,6 +95,7 @@ typedef struct wn_functions {
 #define WN_DECLARE_FUNCTION(name) PFN_vk##name name;
     WN_INSTANCE_FUNCTIONS(WN_DECLARE_FUNCTION)
     WN_DEVICE_FUNCTIONS(WN_DECLARE_FUNCTION)
+    WN_DECLARE_FUNCTION(CmdDrawMeshTasksIndirectEXT) /* Null without its extension. */
 #undef WN_DECLARE_FUNCTION
 } wn_functions;
 

@@ -55,6 +55,9 @@ struct wn_buffer {
 wn_result wn_buffer_allocate(wn_context *context, VkDeviceSize size, uint32_t usage,
                              wn_memory_kind kind, wn_buffer **out);
 
+/* Of a buffer with device address usage. */
+VkDeviceAddress wn_buffer_address(const wn_context *context, VkBuffer buffer);
+
 /* Destroys at once a buffer that no unfinished frame uses. Accepts NULL. */
 void wn_buffer_free(wn_buffer *buffer);
 

@@ -58,6 +58,35 @@ static const uint32_t pyramid[] =
 static const uint32_t pyramid_samples[] =
 #include "pyramid_samples.comp.inc"
 ;
+static const uint32_t expand_plan[] =
+#include "expand_plan.comp.inc"
+;
+static const uint32_t meshlet_test[] =
+#include "meshlet_test.comp.inc"
+;
+static const uint32_t meshlet_count[] =
+#include "meshlet_count.comp.inc"
+;
+static const uint32_t meshlet_commands[] =
+#include "meshlet_commands.comp.inc"
+;
+static const uint32_t expand_finish[] =
+#include "expand_finish.comp.inc"
+;
+static const uint32_t meshlet_list[] =
+#include "meshlet_list.comp.inc"
+;
+static const uint32_t triangle_test[] =
+#include "triangle_test.comp.inc"
+;
+static const uint32_t triangle_count[] =
+#include "triangle_count.comp.inc"
+;
+static const uint32_t triangle_indices[] =
+#include "triangle_indices.comp.inc"
+;
+
+#define SOURCE(name) {name, sizeof(name), #name ".comp"}
 /* clang-format on */
 
 static const struct {
@@ -65,24 +94,33 @@ static const struct {
     size_t size;
     const char *name;
 } sources[WN_KERNEL_COUNT] = {
-    [WN_KERNEL_ADD] = {add, sizeof add, "add.comp"},
-    [WN_KERNEL_MOVE] = {move, sizeof move, "move.comp"},
+    [WN_KERNEL_ADD] = SOURCE(add),
+    [WN_KERNEL_MOVE] = SOURCE(move),
     [WN_KERNEL_REMOVE] = {remove_, sizeof remove_, "remove.comp"},
-    [WN_KERNEL_REFIT] = {refit, sizeof refit, "refit.comp"},
-    [WN_KERNEL_SURVIVORS] = {survivors, sizeof survivors, "survivors.comp"},
-    [WN_KERNEL_ORDER_KEYS] = {order_keys, sizeof order_keys, "order_keys.comp"},
-    [WN_KERNEL_ORDER_APPLY] = {order_apply, sizeof order_apply, "order_apply.comp"},
-    [WN_KERNEL_SORT_COUNT] = {sort_count, sizeof sort_count, "sort_count.comp"},
-    [WN_KERNEL_SORT_SCATTER] = {sort_scatter, sizeof sort_scatter, "sort_scatter.comp"},
-    [WN_KERNEL_CENSUS] = {census, sizeof census, "census.comp"},
-    [WN_KERNEL_CULL] = {cull, sizeof cull, "cull.comp"},
-    [WN_KERNEL_GROUP] = {group, sizeof group, "group.comp"},
-    [WN_KERNEL_SPANS] = {spans, sizeof spans, "spans.comp"},
-    [WN_KERNEL_COMMANDS] = {commands, sizeof commands, "commands.comp"},
-    [WN_KERNEL_DRAW_ARGUMENTS] = {draw_arguments, sizeof draw_arguments, "draw_arguments.comp"},
-    [WN_KERNEL_DRAW_INDICES] = {draw_indices, sizeof draw_indices, "draw_indices.comp"},
-    [WN_KERNEL_PYRAMID] = {pyramid, sizeof pyramid, "pyramid.comp"},
-    [WN_KERNEL_PYRAMID_SAMPLES] = {pyramid_samples, sizeof pyramid_samples, "pyramid_samples.comp"},
+    [WN_KERNEL_REFIT] = SOURCE(refit),
+    [WN_KERNEL_SURVIVORS] = SOURCE(survivors),
+    [WN_KERNEL_ORDER_KEYS] = SOURCE(order_keys),
+    [WN_KERNEL_ORDER_APPLY] = SOURCE(order_apply),
+    [WN_KERNEL_SORT_COUNT] = SOURCE(sort_count),
+    [WN_KERNEL_SORT_SCATTER] = SOURCE(sort_scatter),
+    [WN_KERNEL_CENSUS] = SOURCE(census),
+    [WN_KERNEL_CULL] = SOURCE(cull),
+    [WN_KERNEL_GROUP] = SOURCE(group),
+    [WN_KERNEL_SPANS] = SOURCE(spans),
+    [WN_KERNEL_COMMANDS] = SOURCE(commands),
+    [WN_KERNEL_DRAW_ARGUMENTS] = SOURCE(draw_arguments),
+    [WN_KERNEL_DRAW_INDICES] = SOURCE(draw_indices),
+    [WN_KERNEL_PYRAMID] = SOURCE(pyramid),
+    [WN_KERNEL_PYRAMID_SAMPLES] = SOURCE(pyramid_samples),
+    [WN_KERNEL_EXPAND_PLAN] = SOURCE(expand_plan),
+    [WN_KERNEL_MESHLET_TEST] = SOURCE(meshlet_test),
+    [WN_KERNEL_MESHLET_COUNT] = SOURCE(meshlet_count),
+    [WN_KERNEL_MESHLET_COMMANDS] = SOURCE(meshlet_commands),
+    [WN_KERNEL_EXPAND_FINISH] = SOURCE(expand_finish),
+    [WN_KERNEL_MESHLET_LIST] = SOURCE(meshlet_list),
+    [WN_KERNEL_TRIANGLE_TEST] = SOURCE(triangle_test),
+    [WN_KERNEL_TRIANGLE_COUNT] = SOURCE(triangle_count),
+    [WN_KERNEL_TRIANGLE_INDICES] = SOURCE(triangle_indices),
 };
 
 struct wn_kernels {
@@ -142,7 +180,7 @@ static wn_result build_all(wn_context *context)
     if (!context->kernels) {
         return WN_ERROR_OUT_OF_MEMORY;
     }
-    for (uint32_t kernel = 0; kernel < WN_KERNEL_COUNT; kernel++) {
+    for (uint32_t kernel = 0; kernel < WN_KERNEL_EXPAND_PLAN; kernel++) {
         WN_TRY(build(context, kernel));
     }
     return WN_OK;
@@ -189,8 +227,8 @@ void wn_cmd_kernel(VkCommandBuffer cmd, const wn_context *context, wn_kernel ker
     const struct wn_kernels *kernels = context->kernels;
     wn_cmd_begin_label(cmd, context, sources[kernel % WN_KERNEL_COUNT].name);
     context->vk.CmdBindPipeline(cmd, VK_PIPELINE_BIND_POINT_COMPUTE, kernels->pipelines[kernel]);
-    context->vk.CmdPushConstants(cmd, wn_shared_layout(context), WN_SHADER_STAGES, 0, push_size,
-                                 push);
+    context->vk.CmdPushConstants(cmd, wn_shared_layout(context), wn_shader_stages(context), 0,
+                                 push_size, push);
     context->vk.CmdDispatch(cmd, groups_x, groups_y, 1);
     wn_cmd_end_label(cmd, context);
 }

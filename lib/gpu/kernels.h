@@ -24,6 +24,17 @@ typedef enum wn_kernel {
     WN_KERNEL_DRAW_INDICES,
     WN_KERNEL_PYRAMID,
     WN_KERNEL_PYRAMID_SAMPLES,
+
+    /* These are loaded one by one, as variants are, and in this order as the grain gets finer. */
+    WN_KERNEL_EXPAND_PLAN,
+    WN_KERNEL_MESHLET_TEST,
+    WN_KERNEL_MESHLET_COUNT,
+    WN_KERNEL_MESHLET_COMMANDS,
+    WN_KERNEL_EXPAND_FINISH,
+    WN_KERNEL_MESHLET_LIST,
+    WN_KERNEL_TRIANGLE_TEST,
+    WN_KERNEL_TRIANGLE_COUNT,
+    WN_KERNEL_TRIANGLE_INDICES,
     WN_KERNEL_COUNT
 } wn_kernel;
 
@@ -33,7 +44,7 @@ static inline wn_kernel wn_specialised(wn_kernel kernel, uint32_t bits)
     return (wn_kernel)(kernel + bits * WN_KERNEL_COUNT);
 }
 
-/* These build all the plain kernels, or one variant, unless that has been done. */
+/* These build the kernels that every scene needs, or one variant, unless that has been done. */
 wn_result wn_kernels_load(wn_context *context);
 wn_result wn_specialised_load(wn_context *context, wn_kernel variant);
 void wn_kernels_destroy(wn_context *context);

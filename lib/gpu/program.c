@@ -61,7 +61,7 @@ static wn_result bind(VkCommandBuffer cmd, const wn_program *program,
     WN_TRY(wn_properties_snapshot(context, &(wn_arena){0}, properties, NULL, program->texture_slots,
                                   &snapshot));
     context->vk.CmdBindPipeline(cmd, VK_PIPELINE_BIND_POINT_COMPUTE, program->pipeline);
-    context->vk.CmdPushConstants(cmd, wn_shared_layout(context), WN_SHADER_STAGES, 0,
+    context->vk.CmdPushConstants(cmd, wn_shared_layout(context), wn_shader_stages(context), 0,
                                  sizeof snapshot.values, &snapshot.values);
     wn_cmd_bind_textures(cmd, context, VK_PIPELINE_BIND_POINT_COMPUTE, snapshot.textures);
     return WN_OK;

@@ -47,14 +47,17 @@ wn_result wn_find_extension(const wn_context_desc *desc, const char *name, bool 
 }
 
 /* With every feature off. */
-static void chain(wn_requirements *r, bool with_index_uint8)
+static void chain(wn_requirements *r, uint32_t extensions)
 {
     *r = (wn_requirements){
         .features = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, .pNext = &r->vulkan11},
         .vulkan11 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, .pNext = &r->vulkan12},
-        .vulkan12 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
-                     .pNext = with_index_uint8 ? &r->index_uint8 : NULL},
-        .index_uint8.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_INDEX_TYPE_UINT8_FEATURES_EXT};
+        .vulkan12.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
+        .index_uint8.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_INDEX_TYPE_UINT8_FEATURES_EXT,
+        .mesh_shader.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT};
+    r->index_uint8.pNext = extensions & WN_FEATURE_MESH_SHADER ? &r->mesh_shader : NULL;
+    r->vulkan12.pNext =
+        extensions & WN_FEATURE_INDEX_UINT8 ? &r->index_uint8 : r->index_uint8.pNext;
 }
 
 /* Lavapipe 22.3 has the fault and gives no driver version, so go by the Vulkan that it offers. */
@@ -71,12 +74,14 @@ static uint32_t optional_features(const wn_requirements *has,
            (has->index_uint8.indexTypeUint8 ? WN_FEATURE_INDEX_UINT8 : 0U) |
            (has->vulkan11.shaderDrawParameters ? WN_FEATURE_DRAW_PARAMETERS : 0U) |
            (has->features.features.depthClamp ? WN_FEATURE_DEPTH_CLAMP : 0U) |
+           (has->mesh_shader.meshShader ? WN_FEATURE_MESH_SHADER : 0U) |
            (ignores_index_offset(properties) ? 0U : WN_FEATURE_INDIRECT_INDEX_OFFSET);
 }
 
-static void require(uint32_t optional, wn_requirements *out)
+static void require(uint32_t optional, const wn_requirements *has, wn_requirements *out)
 {
-    chain(out, optional & WN_FEATURE_INDEX_UINT8);
+    optional &= optional & WN_FEATURE_DRAW_PARAMETERS ? ~0U : ~(uint32_t)WN_FEATURE_MESH_SHADER;
+    chain(out, optional);
     out->features.features.multiDrawIndirect = VK_TRUE;
     out->features.features.drawIndirectFirstInstance = VK_TRUE;
     out->vulkan11.multiview = VK_TRUE; /* <winnow/draw.glsl> reads gl_ViewIndex. */
@@ -89,6 +94,11 @@ static void require(uint32_t optional, wn_requirements *out)
     if (optional & WN_FEATURE_INDEX_UINT8) {
         out->index_uint8.indexTypeUint8 = VK_TRUE;
         out->extensions[out->extension_count++] = VK_EXT_INDEX_TYPE_UINT8_EXTENSION_NAME;
+    }
+    if (optional & WN_FEATURE_MESH_SHADER) {
+        out->mesh_shader.meshShader = VK_TRUE;
+        out->mesh_shader.multiviewMeshShader = has->mesh_shader.multiviewMeshShader;
+        out->extensions[out->extension_count++] = VK_EXT_MESH_SHADER_EXTENSION_NAME;
     }
 }
 
@@ -111,8 +121,11 @@ wn_result wn_get_requirements(const wn_context_desc *desc, wn_requirements *out)
 
     bool offers_uint8;
     WN_TRY(wn_find_extension(desc, VK_EXT_INDEX_TYPE_UINT8_EXTENSION_NAME, &offers_uint8));
+    bool offers_mesh;
+    WN_TRY(wn_find_extension(desc, VK_EXT_MESH_SHADER_EXTENSION_NAME, &offers_mesh));
     wn_requirements has;
-    chain(&has, offers_uint8);
+    chain(&has, (offers_uint8 ? WN_FEATURE_INDEX_UINT8 : 0U) |
+                    (offers_mesh ? WN_FEATURE_MESH_SHADER : 0U));
     vk.GetPhysicalDeviceFeatures2(desc->physical_device, &has.features);
     WN_CHECK(&host, has.vulkan12.bufferDeviceAddress, WN_ERROR_UNSUPPORTED,
              "%s lacks bufferDeviceAddress", name);
@@ -121,6 +134,6 @@ wn_result wn_get_requirements(const wn_context_desc *desc, wn_requirements *out)
     WN_CHECK(&host, has.features.features.drawIndirectFirstInstance, WN_ERROR_UNSUPPORTED,
              "%s lacks drawIndirectFirstInstance", name);
     WN_CHECK(&host, has.vulkan11.multiview, WN_ERROR_UNSUPPORTED, "%s lacks multiview", name);
-    require(optional_features(&has, &properties) & ~desc->disabled_features, out);
+    require(optional_features(&has, &properties) & ~desc->disabled_features, &has, out);
     return WN_OK;
 }

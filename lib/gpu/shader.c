@@ -7,6 +7,7 @@ enum {
     MODEL_VERTEX = 0,
     MODEL_FRAGMENT = 4,
     MODEL_COMPUTE = 5,
+    MODEL_MESH = 5365,
     DIM_BUFFER = 5,
     CLASS_UNIFORM_CONSTANT = 0,
     CLASS_UNIFORM = 2,
@@ -78,20 +79,26 @@ wn_result wn_spirv_check(const wn_host *host, wn_spirv spirv, VkShaderStageFlagB
                    spirv.words[0] == SPIRV_MAGIC,
                "%s must be SPIR-V, with its size in bytes", name);
 
-    const bool vertex = stage == VK_SHADER_STAGE_VERTEX_BIT;
-    const bool fragment = stage == VK_SHADER_STAGE_FRAGMENT_BIT;
-    const uint32_t model = vertex ? MODEL_VERTEX : fragment ? MODEL_FRAGMENT : MODEL_COMPUTE;
+    static const struct model {
+        VkShaderStageFlagBits stage;
+        uint32_t number;
+        const char *name;
+    } models[] = {{VK_SHADER_STAGE_VERTEX_BIT, MODEL_VERTEX, "vertex"},
+                  {VK_SHADER_STAGE_MESH_BIT_EXT, MODEL_MESH, "mesh"},
+                  {VK_SHADER_STAGE_FRAGMENT_BIT, MODEL_FRAGMENT, "fragment"},
+                  {VK_SHADER_STAGE_COMPUTE_BIT, MODEL_COMPUTE, "compute"}};
+    const struct model *model = models;
+    while (model->stage != stage) {
+        model++;
+    }
     findings found = {0};
     wn_instruction instruction = {0};
     while (wn_spirv_next(spirv, &instruction)) {
-        note(&found, &instruction, model);
+        note(&found, &instruction, model->number);
     }
     WN_REQUIRE(host, instruction.at == count, "%s must be SPIR-V, but breaks off at word %zu", name,
                instruction.at);
-    WN_REQUIRE(host, found.has_main, "%s must have a %s entry point named main", name,
-               vertex     ? "vertex"
-               : fragment ? "fragment"
-                          : "compute");
+    WN_REQUIRE(host, found.has_main, "%s must have a %s entry point named main", name, model->name);
     WN_REQUIRE(
         host, !found.has_other_descriptors,
         "%s must have no descriptors but single combined image samplers at bindings 0 to %u of set "

@@ -6,8 +6,9 @@
 
 #include <winnow/compute.h>
 
-/* Checks a user's module for the vertex, fragment or compute stage, and ORs into `texture_slots` a
- * bit for each slot that it declares. `name` is for messages, such as "desc->vertex". */
+/* Checks a user's module for the vertex, mesh, fragment or compute stage, and ORs into
+ * `texture_slots` a bit for each slot that it declares. `name` is for messages, such as
+ * "desc->vertex". */
 wn_result wn_spirv_check(const wn_host *host, wn_spirv spirv, VkShaderStageFlagBits stage,
                          const char *name, uint32_t *texture_slots);
 

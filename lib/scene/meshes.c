@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-static float rounded_up(double value)
+float wn_rounded_up(double value)
 {
     const float nearest = (float)value;
     return nearest < value ? nextafterf(nearest, INFINITY) : nearest;
@@ -49,7 +49,8 @@ static wn_result check_part(const wn_host *host, const wn_part *part, uint32_t l
 #undef REQUIRE
 }
 
-static wn_result check_mesh(const wn_scene *scene, const wn_mesh_desc *desc, uint32_t *part_count)
+static wn_result check_mesh(const wn_scene *scene, const wn_mesh_desc *desc, uint32_t *part_count,
+                            uint64_t *bundles)
 {
     const wn_host *host = &scene->context->host;
     WN_CHECK(host, scene->mesh_count < WN_MAX_MESHES, WN_ERROR_LIMIT,
@@ -77,6 +78,7 @@ static wn_result check_mesh(const wn_scene *scene, const wn_mesh_desc *desc, uin
         *part_count += lod->part_count;
         for (uint32_t p = 0; p < lod->part_count; p++) {
             WN_TRY(check_part(host, &lod->parts[p], l, p));
+            WN_TRY(wn_check_detail(scene, &lod->parts[p], l, p, bundles));
         }
     }
     return WN_OK;
@@ -93,13 +95,13 @@ static WnMeshBounds bounds_of(const wn_box *box, float given_radius)
         const double centre = box->min[axis] + half;
         bounds.centre[axis] = (float)centre;
         const double error = fabs(bounds.centre[axis] - centre);
-        bounds.extent[axis] = rounded_up(half + error);
+        bounds.extent[axis] = wn_rounded_up(half + error);
         diagonal_squared += half * half;
         drift += error;
     }
     const double around_box = sqrt(diagonal_squared);
     const double radius = given_radius > 0 ? fmin(given_radius, around_box) : around_box;
-    bounds.radius = rounded_up(radius + drift);
+    bounds.radius = wn_rounded_up(radius + drift);
     return bounds;
 }
 
@@ -121,7 +123,9 @@ wn_result wn_scene_add_mesh(wn_scene *scene, const wn_mesh_desc *desc, wn_mesh_i
     const wn_host *host = &scene->context->host;
     WN_REQUIRE(host, desc && out, "desc and out must not be null");
     uint32_t part_count;
-    WN_TRY(check_mesh(scene, desc, &part_count));
+    uint64_t bundles = 0;
+    WN_TRY(check_mesh(scene, desc, &part_count, &bundles));
+    WN_TRY(wn_reserve_bundles(scene, bundles));
     WN_TRY(WN_RESERVE(host, scene->meshes, scene->mesh_capacity, scene->mesh_count + 1));
     WN_TRY(WN_RESERVE(host, scene->parts, scene->part_capacity, part_count));
 
@@ -137,7 +141,10 @@ wn_result wn_scene_add_mesh(wn_scene *scene, const wn_mesh_desc *desc, wn_mesh_i
     for (uint32_t l = 0; l < desc->lod_count; l++) {
         for (uint32_t p = 0; p < desc->lods[l].part_count; p++) {
             mesh->occludes |= !desc->lods[l].parts[p].no_depth_write;
-            scene->parts[scene->part_count++] = normalised(desc->lods[l].parts[p]);
+            wn_scene_part *part = &scene->parts[scene->part_count++];
+            *part = (wn_scene_part){.draw = normalised(desc->lods[l].parts[p])};
+            wn_add_meshlets(scene, &mesh->bounds, part);
+            part->draw.detail = NULL;
         }
         mesh->lod_bounds[l] = lod_bounds_of(desc, l);
         mesh->first_part[l + 1] = scene->part_count;

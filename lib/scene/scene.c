@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+enum { LEAST_EXPANDED_TRIANGLES = 256 };
+
 wn_result wn_scene_create(wn_context *context, const wn_scene_desc *desc, wn_scene **out)
 {
     if (!context) {
@@ -21,6 +23,8 @@ wn_result wn_scene_create(wn_context *context, const wn_scene_desc *desc, wn_sce
     }
     scene->context = context;
     scene->expected_instances = expected;
+    const uint32_t least = desc ? desc->least_expanded_triangles : 0;
+    scene->least_expanded_triangles = least > 0 ? least : LEAST_EXPANDED_TRIANGLES;
     scene->meshes_changed = true;
     const wn_result result =
         wn_buffer_allocate(context, sizeof(WnScene), 0, WN_MEMORY_DEVICE, &scene->header);
@@ -40,11 +44,13 @@ void wn_scene_destroy(wn_scene *scene)
     wn_reorder_release(&scene->reorder);
     wn_buffer_destroy(scene->header);
     wn_buffer_destroy(scene->published.meshes.buffer);
+    wn_buffer_destroy(scene->published.meshlets.buffer);
     wn_buffer_destroy(scene->published.instances.transforms);
     wn_buffer_destroy(scene->published.instances.details);
     wn_buffer_destroy(scene->published.tree.buffer);
 
     const wn_host *host = &scene->context->host;
+    wn_forget_new_bundles(scene);
     wn_free(host, scene->meshes);
     wn_free(host, scene->parts);
     wn_free(host, scene->instances);

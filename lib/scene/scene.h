@@ -7,6 +7,13 @@
 
 #include <winnow/view.h>
 
+typedef struct wn_scene_part {
+    wn_part draw; /* Without its detail. */
+    uint32_t first_bundle, meshlet_count;
+    uint32_t grains; /* A bit for each finer wn_grain that it can be culled at. */
+    bool double_sided;
+} wn_scene_part;
+
 typedef struct wn_mesh {
     WnMeshBounds bounds;
     WnMeshBounds lod_bounds[WN_MAX_LODS];
@@ -44,6 +51,14 @@ typedef struct wn_edits {
     uint32_t removal_count;
 } wn_edits;
 
+/* What the next update appends to the meshlet tables. */
+typedef struct wn_new_bundles {
+    char *arrays[WN_MESHLET_ARRAYS];
+    size_t capacities[WN_MESHLET_ARRAYS];
+    uint32_t count;
+    uint32_t most_triangles; /* In a meshlet. */
+} wn_new_bundles;
+
 /* How far the slots have strayed from spatial order since they were last sorted. */
 typedef struct wn_disorder {
     uint64_t turnover; /* Additions and removals. */
@@ -54,10 +69,12 @@ typedef struct wn_disorder {
 /* The scene as of the last update: all that culling may read. */
 typedef struct wn_published {
     wn_mesh_tables meshes;
+    wn_meshlet_tables meshlets;
     wn_instance_arrays instances;
     wn_tree tree;
     WnOrigin origin;
     uint32_t mesh_count, bucket_count, instance_count;
+    uint32_t bundle_count, most_meshlet_triangles;
     uint32_t slot_count;    /* Holes included. */
     uint64_t mesh_version;  /* Changes with the buckets. 0 until the first update. */
     uint64_t order_version; /* Changes when instances change slots. */
@@ -75,14 +92,15 @@ typedef struct wn_reorder {
 struct wn_scene {
     wn_context *context;
     wn_buffer *header; /* A WnScene. */
-    uint32_t expected_instances;
+    uint32_t expected_instances, least_expanded_triangles;
     WnOrigin origin;
 
     wn_mesh *meshes;
-    wn_part *parts;
+    wn_scene_part *parts;
     size_t mesh_capacity, part_capacity;
     uint32_t mesh_count, part_count;
     bool meshes_changed;
+    wn_new_bundles new_bundles;
 
     wn_instance *instances; /* By index. */
     uint32_t *free_indices;
@@ -102,6 +120,8 @@ static inline uint64_t wn_mesh_index(wn_mesh_id id)
     return id - 1;
 }
 
+float wn_rounded_up(double value);
+
 void wn_mesh_needs_facing(wn_scene *scene, uint32_t mesh, wn_facing facing);
 
 /* The bucket of a published mesh that holds one LOD and facing. */
@@ -109,6 +129,19 @@ uint32_t wn_bucket_of(const wn_mesh *mesh, uint32_t lod, wn_facing facing);
 
 /* Numbers the buckets, fills the GPU's tables and returns how many buckets there are. */
 uint32_t wn_publish_meshes(wn_scene *scene, WnMeshLods *lods, WnMeshBounds *bounds);
+
+/* ---- meshlets.c ---- */
+
+/* Adds to `bundles` those that the part would take. `lod` and `index` are for messages. */
+wn_result wn_check_detail(const wn_scene *scene, const wn_part *part, uint32_t lod, uint32_t index,
+                          uint64_t *bundles);
+wn_result wn_reserve_bundles(wn_scene *scene, uint64_t more);
+
+/* Completes a part from its detail, which has been checked and has room. */
+void wn_add_meshlets(wn_scene *scene, const WnMeshBounds *mesh, wn_scene_part *part);
+void wn_forget_new_bundles(wn_scene *scene);
+
+WnMeshletTables wn_meshlet_addresses(const wn_published *state);
 
 /* ---- instances.c ---- */
 

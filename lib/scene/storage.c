@@ -16,6 +16,29 @@ wn_result wn_mesh_tables_create(wn_context *context, uint32_t mesh_count, wn_mes
     return WN_OK;
 }
 
+size_t wn_bundle_bytes(int array)
+{
+    static const size_t bytes[WN_MESHLET_ARRAYS] = {
+        [WN_MESHLET_SPHERES] = sizeof(wn_vec4[WN_BUNDLE]),
+        [WN_MESHLET_CONES] = sizeof(wn_vec4[WN_BUNDLE]),
+        [WN_MESHLET_RECORDS] = sizeof(WnPackedMeshlet[WN_BUNDLE]),
+        [WN_BUNDLE_SPHERES] = sizeof(wn_vec4),
+        [WN_BUNDLE_CONES] = sizeof(wn_vec4),
+        [WN_BUNDLE_SOURCES] = sizeof(WnPartSource)};
+    return bytes[array];
+}
+
+wn_result wn_meshlet_tables_create(wn_context *context, uint32_t bundles, wn_meshlet_tables *out)
+{
+    out->capacity = bundles;
+    for (int i = 0; i < WN_MESHLET_ARRAYS; i++) {
+        out->arrays[i].size = bundles * wn_bundle_bytes(i);
+    }
+    WN_TRY(wn_arrays_allocate(context, 0, out->arrays, WN_MESHLET_ARRAYS, &out->buffer));
+    wn_name_buffer(out->buffer, "scene meshlets");
+    return WN_OK;
+}
+
 wn_result wn_instance_arrays_create(wn_context *context, uint32_t capacity, wn_instance_arrays *out)
 {
     out->capacity = capacity;

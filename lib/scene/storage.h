@@ -12,6 +12,25 @@ typedef struct wn_mesh_tables {
     wn_span arrays[WN_MESH_ARRAYS];
 } wn_mesh_tables;
 
+enum {
+    WN_MESHLET_SPHERES,
+    WN_MESHLET_CONES,
+    WN_MESHLET_RECORDS,
+    WN_BUNDLE_SPHERES,
+    WN_BUNDLE_CONES,
+    WN_BUNDLE_SOURCES,
+    WN_MESHLET_ARRAYS
+};
+
+typedef struct wn_meshlet_tables {
+    wn_buffer *buffer;
+    uint32_t capacity; /* Bundles. */
+    wn_span arrays[WN_MESHLET_ARRAYS];
+} wn_meshlet_tables;
+
+/* What a bundle takes of one of those arrays. */
+size_t wn_bundle_bytes(int array);
+
 /* By instance index. Each has a buffer, since the transforms alone can fill an allocation. */
 typedef struct wn_instance_arrays {
     wn_buffer *transforms;
@@ -37,6 +56,7 @@ typedef struct wn_tree {
 uint32_t wn_node_count(uint32_t slots, uint32_t level);
 
 wn_result wn_mesh_tables_create(wn_context *context, uint32_t mesh_count, wn_mesh_tables *out);
+wn_result wn_meshlet_tables_create(wn_context *context, uint32_t bundles, wn_meshlet_tables *out);
 wn_result wn_instance_arrays_create(wn_context *context, uint32_t capacity,
                                     wn_instance_arrays *out);
 wn_result wn_tree_create(wn_context *context, uint32_t slots, wn_tree *out);

@@ -15,12 +15,14 @@ typedef struct update {
 
     /* New storage. What is not needed stays zeroed. */
     wn_mesh_tables meshes;
+    wn_meshlet_tables meshlets;
     wn_instance_arrays instances;
     wn_tree tree;
 
     bool reorders;
 
     wn_transient mesh_lods, mesh_bounds;
+    wn_span bundles[WN_MESHLET_ARRAYS];
     wn_span additions[MOST_PIECES], moved, moved_to, removed;
 } update;
 
@@ -45,6 +47,25 @@ static wn_result prepare_meshes(const wn_scene *scene, update *u)
     u->next.meshes = u->meshes;
     u->next.mesh_count = scene->mesh_count;
     u->next.mesh_version++;
+    return WN_OK;
+}
+
+static wn_result prepare_meshlets(const wn_scene *scene, update *u)
+{
+    const wn_new_bundles *fresh = &scene->new_bundles;
+    wn_published *next = &u->next;
+    next->bundle_count += fresh->count;
+    next->most_meshlet_triangles = WN_MAX(next->most_meshlet_triangles, fresh->most_triangles);
+    if (next->bundle_count > next->meshlets.capacity) {
+        const uint32_t capacity =
+            grown(next->meshlets.capacity, next->bundle_count, WN_MAX_MESHLETS / WN_BUNDLE);
+        WN_TRY(wn_meshlet_tables_create(scene->context, capacity, &u->meshlets));
+        next->meshlets = u->meshlets;
+    }
+    for (int i = 0; i < WN_MESHLET_ARRAYS; i++) {
+        WN_TRY(wn_stage(scene->context, fresh->arrays[i], fresh->count * wn_bundle_bytes(i),
+                        &u->bundles[i]));
+    }
     return WN_OK;
 }
 
@@ -81,6 +102,7 @@ static wn_result prepare(wn_scene *scene, update *u)
 
     if (scene->meshes_changed) {
         WN_TRY(prepare_meshes(scene, u));
+        WN_TRY(prepare_meshlets(scene, u));
     }
     WN_TRY(prepare_growth(scene, u));
     if (wn_reorder_is_due(next)) {
@@ -101,6 +123,7 @@ static wn_result prepare(wn_scene *scene, update *u)
 static void abandon(const update *u)
 {
     wn_buffer_free(u->meshes.buffer);
+    wn_buffer_free(u->meshlets.buffer);
     wn_buffer_free(u->instances.transforms);
     wn_buffer_free(u->instances.details);
     wn_buffer_free(u->tree.buffer);
@@ -112,6 +135,21 @@ static void replace_buffer(VkCommandBuffer cmd, wn_buffer *old, const wn_buffer 
     wn_buffer_destroy(old);
 }
 
+static void record_meshlets(VkCommandBuffer cmd, const wn_scene *scene, const update *u)
+{
+    const wn_published *old = &scene->published;
+    for (int i = 0; i < WN_MESHLET_ARRAYS; i++) {
+        const VkDeviceSize kept = old->bundle_count * wn_bundle_bytes(i);
+        const wn_span array = u->next.meshlets.arrays[i];
+        if (u->meshlets.buffer) {
+            wn_cmd_copy(cmd, scene->context, wn_subspan(old->meshlets.arrays[i], 0, kept), array);
+        }
+        wn_cmd_copy(cmd, scene->context, u->bundles[i],
+                    wn_subspan(array, kept, u->bundles[i].size));
+    }
+    wn_buffer_destroy(u->meshlets.buffer ? old->meshlets.buffer : NULL);
+}
+
 static void record_storage(VkCommandBuffer cmd, wn_scene *scene, update *u)
 {
     const wn_context *context = scene->context;
@@ -121,6 +159,7 @@ static void record_storage(VkCommandBuffer cmd, wn_scene *scene, update *u)
         wn_cmd_copy(cmd, context, u->mesh_lods.span, u->meshes.arrays[WN_MESH_LODS]);
         wn_cmd_copy(cmd, context, u->mesh_bounds.span, u->meshes.arrays[WN_MESH_BOUNDS]);
         wn_buffer_destroy(old->meshes.buffer);
+        record_meshlets(cmd, scene, u);
     }
     if (u->instances.transforms) {
         replace_buffer(cmd, old->instances.transforms, u->instances.transforms);
@@ -179,7 +218,8 @@ static void record(VkCommandBuffer cmd, wn_scene *scene, update *u)
     const WnScene header = {.origin = u->next.origin,
                             .transforms = addresses.transforms,
                             .details = addresses.details,
-                            .tags = addresses.tags};
+                            .tags = addresses.tags,
+                            .meshlets = wn_meshlet_addresses(&u->next)};
     context->vk.CmdUpdateBuffer(cmd, scene->header->span.buffer, 0, sizeof header, &header);
     wn_cmd_barrier(cmd, context, WN_BARRIER_RELEASE);
 }
@@ -208,6 +248,7 @@ wn_result wn_cmd_update_scene(VkCommandBuffer cmd, wn_scene *scene)
         record(cmd, scene, &u);
         scene->published = u.next;
         wn_finish_edits(scene);
+        wn_forget_new_bundles(scene);
     }
     scene->published.disorder.updates++;
     return WN_OK;

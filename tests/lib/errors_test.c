@@ -168,7 +168,10 @@ static void bad_scenes_and_views_are_not_created(void **state)
     fixture *f = *state;
     wn_scene *scene = NULL;
     assert_invalid(f, wn_scene_create(f->context, NULL, NULL), "out");
-    assert_refused(f, wn_scene_create(f->context, &(wn_scene_desc){WN_MAX_INSTANCES + 1}, &scene),
+    assert_refused(f,
+                   wn_scene_create(f->context,
+                                   &(wn_scene_desc){.expected_instances = WN_MAX_INSTANCES + 1},
+                                   &scene),
                    WN_ERROR_LIMIT, "expected_instances");
     assert_null(scene);
 

@@ -34,6 +34,11 @@ float reach_of(Box box)
     return sum_of(abs(box.centre) + absolute(box.axes) * vec3(1));
 }
 
+float reach_of(vec4 sphere)
+{
+    return sum_of(abs(sphere.xyz)) + 2 * sphere.w;
+}
+
 Box transform_box(mat3x4 rows, WnMeshBounds mesh)
 {
     mat4x3 m = transpose(rows);

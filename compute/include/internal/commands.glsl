@@ -4,6 +4,8 @@
 
 #include "internal/tally.glsl"
 
+#include "internal/command.glsl"
+
 // A bucket's part of the list, were there room for all of it.
 WnRun span_of(uint bucket);
 
@@ -11,23 +13,11 @@ shared uint vertices[2];
 
 void count_vertices(uint each, uint instances)
 {
-    uvec2 product;
-    umulExtended(each, instances, product.y, product.x);
+    uvec2 product = multiply_wide(each, instances);
     uint before = atomicAdd(vertices[0], product.x);
     uint high = add_wide(uvec2(before, 0), product).y;
     if (high != 0) {
         atomicAdd(vertices[1], high);
-    }
-}
-
-void write_command(WnWords commands, uint at, bool indexed, WnDraw draw, WnRun span)
-{
-    commands.at[at] = draw.count;
-    commands.at[at + 1] = span.end - span.first;
-    commands.at[at + 2] = draw.first;
-    commands.at[at + 3] = indexed ? uint(draw.base_vertex) : span.first;
-    if (indexed) {
-        commands.at[at + 4] = span.first;
     }
 }
 
@@ -43,7 +33,7 @@ void write_range(WnSort sort, WnSortPass pass, uint index, WnRange range, WnDraw
     uint start = first_value(sort, pass);
     uint capacity = sort.value_capacity;
     WnWords commands = job.commands;
-    uint words = range.indexed != 0 ? 5 : 4;
+    uint words = range.command_words;
     if (THREAD == 0) {
         vertices[0] = 0;
         vertices[1] = 0;
@@ -54,10 +44,14 @@ void write_range(WnSort sort, WnSortPass pass, uint index, WnRange range, WnDraw
         WnRun span = span_of(draw.bucket);
         span = WnRun(start + span.first, min(start + span.end, capacity));
         bool drawn = first + THREAD < range.draw_count && span.first < span.end;
+        if (words == 0 && first + THREAD < range.draw_count) {
+            job.segments.at[2 * (range.first_word + first + THREAD)] = WnSegment(min(span.first, span.end), span.end, 0, 0);
+            drawn = false;
+        }
         uint found;
         uint at = range.first_word + (count + workgroup_rank(drawn, found)) * words;
         if (drawn) {
-            write_command(commands, at, range.indexed != 0, draw, span);
+            write_command(commands, at, words == 5, draw, span);
             count_vertices(draw.count, span.end - span.first);
         }
         count += found;

@@ -88,12 +88,23 @@ WN_STRUCT(WnDraw)
     wn_int base_vertex;
 };
 
+/* With no command words, its draws are expanded: they get segments, from `first_word` on. */
 WN_STRUCT(WnRange)
 {
     wn_uint first_draw;
     wn_uint draw_count;
     wn_uint first_word; /* Of its commands. */
-    wn_uint indexed;
+    wn_uint command_words;
+};
+
+/* The list entries of a draw. The first phase leaves here what the late one must expand again, and
+ * where the items of that are. */
+WN_STRUCT(WnSegment)
+{
+    wn_uint first;
+    wn_uint end;
+    wn_uint first_item;
+    wn_uint unused;
 };
 
 /* One workgroup writes a range, so a longer one would hold up the whole cull. */
@@ -108,6 +119,7 @@ WN_STRUCT(WnRangeReport)
 };
 
 WN_ARRAY(WnDraws, WnDraw, 16)
+WN_ARRAY(WnSegments, WnSegment, 16)
 WN_ARRAY(WnRanges, WnRange, 16)
 WN_ARRAY(WnRangeReports, WnRangeReport, 16)
 
@@ -125,6 +137,7 @@ WN_BLOCK(WnCull)
     WN_POINTER(WnWords) commands;
     WN_POINTER(WnWords) counts;
     WN_POINTER(WnRangeReports) reports;
+    WN_POINTER(WnSegments) segments; /* This set's are every other one. */
     wn_uint range_count;
     wn_uint zero_unused_commands;
     WnFrustum frusta[WN_EYES + 1]; /* The last is the first eye's at the cull before. */

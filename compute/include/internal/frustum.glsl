@@ -35,12 +35,24 @@ bool aligned_box_in_frustum(uint f, vec3 centre, vec3 extent, out bool inside)
 // How far the sphere's centre is outside the frustum's planes, or 0 if it is inside.
 float distance_outside(uint f, vec3 centre, float radius)
 {
-    float reach = sum_of(abs(centre)) + 2 * radius;
+    float reach = reach_of(vec4(centre, radius));
     float worst = 0;
     for (uint p = 0; p < frusta[f].plane_count && worst >= -radius; p++) {
         worst = min(worst, clearance(f, p, centre) + frusta[f].slack[p] * reach);
     }
     return -worst;
+}
+
+// `inside` tells that no plane can reject any part of it.
+bool sphere_in_frustum(uint f, vec3 centre, float radius, out bool inside)
+{
+    float reach = reach_of(vec4(centre, radius));
+    float least = radius;
+    for (uint p = 0; p < frusta[f].plane_count; p++) {
+        least = min(least, clearance(f, p, centre) + frusta[f].slack[p] * reach);
+    }
+    inside = least >= radius;
+    return !(least < -radius);
 }
 
 bool box_in_frustum(uint f, Box box)

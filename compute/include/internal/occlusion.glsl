@@ -1,4 +1,4 @@
-// Tests a box against a depth pyramid.
+// Tests boxes and spheres against a depth pyramid.
 #ifndef WINNOW_INTERNAL_OCCLUSION_GLSL
 #define WINNOW_INTERNAL_OCCLUSION_GLSL
 
@@ -53,6 +53,27 @@ bool point_shows(uint eye, vec3 point)
     return stored <= max(screen.z, pyramids[eye].farthest);
 }
 
+bool is_on_screen(uint eye, vec3 point)
+{
+    vec4 clip = linear_to_screen(eye) * point + pyramids[eye].to_screen[3];
+    return min(clip.x, clip.y) >= 0 && clip.x <= pyramids[eye].last_x * clip.w &&
+           clip.y <= pyramids[eye].last_y * clip.w;
+}
+
+// `low` and `high` bound something on the screen, but for `error` in its clip coordinates.
+bool bounds_hidden_from(uint eye, vec3 low, vec3 high, vec4 error, float least_w)
+{
+    vec3 slack = (error.xyz + max(abs(low), abs(high)) * error.w) / least_w +
+                 vec3(vec2(pyramids[eye].spread), pyramids[eye].depth_margin);
+    if (!(sum_of(slack) < 1e30)) {
+        return false;
+    }
+    vec2 first = max(ceil(low.xy - slack.xy), 0);
+    vec2 last = min(floor(high.xy + slack.xy), vec2(pyramids[eye].last_x, pyramids[eye].last_y));
+    return first.x > last.x || first.y > last.y ||
+           covered(eye, uvec2(first), uvec2(last), high.z + slack.z);
+}
+
 // True only if nothing inside the box could change a sample: it is behind them all, or between.
 bool hidden_from(uint eye, Box box)
 {
@@ -74,15 +95,27 @@ bool hidden_from(uint eye, Box box)
         low = min(low, screen);
         high = max(high, screen);
     }
-    vec3 slack = (error.xyz + max(abs(low), abs(high)) * error.w) / least_w +
-                 vec3(vec2(pyramids[eye].spread), pyramids[eye].depth_margin);
-    if (!(sum_of(slack) < 1e30)) {
+    return bounds_hidden_from(eye, low, high, error, least_w);
+}
+
+// Likewise for a sphere, which is in no need of the corners around it.
+bool sphere_hidden_from(uint eye, vec3 centre, float radius)
+{
+    mat3x4 linear = linear_to_screen(eye);
+    vec4 clip = linear * centre + pyramids[eye].to_screen[3];
+    vec4 error = pyramids[eye].error_per_unit * reach_of(vec4(centre, radius)) + pyramids[eye].error_at_origin;
+    float least_w = clip.w - radius * length(vec3(linear[0].w, linear[1].w, linear[2].w)) - error.w;
+    if (!(least_w > 1e-18)) {
         return false;
     }
-    vec2 first = max(ceil(low.xy - slack.xy), 0);
-    vec2 last = min(floor(high.xy + slack.xy), vec2(pyramids[eye].last_x, pyramids[eye].last_y));
-    return first.x > last.x || first.y > last.y ||
-           covered(eye, uvec2(first), uvec2(last), high.z + slack.z);
+    // A step d from the centre moves the screen position by (d_xyz - screen * d_w) / w.
+    vec3 screen = clip.xyz * (1 / clip.w);
+    vec3 squares = vec3(0);
+    [[unroll]] for (uint axis = 0; axis < 3; axis++) {
+        vec3 step = (linear[axis].xyz - screen * linear[axis].w) * (radius / least_w);
+        squares += step * step;
+    }
+    return bounds_hidden_from(eye, screen - sqrt(squares), screen + sqrt(squares), error, least_w);
 }
 
 #endif

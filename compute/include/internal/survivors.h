@@ -6,8 +6,9 @@
 #include "winnow/layout.h"
 
 #define WN_SURVIVORS_MARK 0U
-#define WN_SURVIVORS_COUNT 1U
-#define WN_SURVIVORS_GATHER 2U
+#define WN_SURVIVORS_MARK_EXPANDED 1U
+#define WN_SURVIVORS_COUNT 2U
+#define WN_SURVIVORS_GATHER 3U
 
 #define WN_MAX_SURVIVOR_CHUNKS 256U
 
@@ -27,6 +28,7 @@ WN_STRUCT(WnSurvivorsPush)
     WN_POINTER(WnCounterState) counter;
 
     /* The range being marked. */
+    WN_POINTER(WnView) expanded;
     WN_POINTER(WnWords) commands;
     WN_POINTER(WnWords) command_count;
     wn_uint command_words;

@@ -37,6 +37,13 @@ uvec2 add_wide(uvec2 a, uvec2 b)
     return uvec2(low, a.y + b.y + carry);
 }
 
+uvec2 multiply_wide(uint a, uint b)
+{
+    uvec2 product;
+    umulExtended(a, b, product.y, product.x);
+    return product;
+}
+
 // The built-in ballot counts work through all 128 bits, however few lanes there are.
 uint count_lanes(uvec4 ballot)
 {
@@ -82,7 +89,22 @@ uint workgroup_prefix(uint value, out uint total)
     return earlier_subgroups(subgroupAdd(value), total) + subgroupExclusiveAdd(value);
 }
 
-// Likewise, counting the threads for which `kept` holds.
+uvec2 workgroup_prefix(uvec2 value, out uvec2 total)
+{
+    return uvec2(workgroup_prefix(value.x, total.x), workgroup_prefix(value.y, total.y));
+}
+
+// Of 64-bit values. The low word goes in halves, so that no sum overflows.
+uvec2 workgroup_wide_sum(uvec2 value)
+{
+    uvec2 halves;
+    uint high;
+    workgroup_prefix(uvec2(value.x & 0xFFFF, value.x >> 16), halves);
+    workgroup_prefix(value.y, high);
+    return add_wide(uvec2(halves.x, high), multiply_wide(halves.y, 1 << 16));
+}
+
+// A prefix that counts the threads for which `kept` holds.
 uint workgroup_rank(bool kept, out uint total)
 {
     uvec4 ballot = subgroupBallot(kept);

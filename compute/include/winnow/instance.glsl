@@ -58,6 +58,22 @@ WnInstance wn_scene_instance(WnScene scene, uint index)
     return wn_decode_entry(scene, wn_load_tag(scene.tags, wn_load_detail(scene.details, index).slot).entry);
 }
 
+// Which triangle of its part a fragment belongs to, at any grain. The vertex shader hands
+// wn_first_triangle(view, gl_DrawID) on as a flat output, and the fragment shader calls
+// wn_source_triangle(view, first_triangle + gl_PrimitiveID).
+uint wn_first_triangle(WnView view, uint draw_id)
+{
+    uint command = view.grain == WN_GRAIN_OF_INSTANCES ? 0 : draw_id;
+    return view.records.at[(command + 1) * WN_COMMAND_WORDS - 1] * uint(view.grain != WN_GRAIN_OF_INSTANCES);
+}
+
+uint wn_source_triangle(WnView view, uint drawn_triangle)
+{
+    bool compacted = view.grain == WN_GRAIN_OF_TRIANGLES;
+    uint source = view.source_triangles.at[compacted ? drawn_triangle : 0];
+    return compacted ? source : drawn_triangle;
+}
+
 // These two are `precise`, so every shader and stage that uses them gets the same bits.
 vec3 wn_position(WnInstance instance, vec3 position)
 {

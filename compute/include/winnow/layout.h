@@ -43,18 +43,111 @@ WN_STRUCT(WnOrigin)
     wn_vec4 low;
 };
 
+/* Each part's meshlets are padded to whole bundles of this many, which are tested together first.
+ */
+#define WN_BUNDLE 32U
+
+/* In memory the counts take 16 bits each, as in WnPackedMeshlet. */
+WN_STRUCT(WnMeshlet)
+{
+    wn_uint first_triangle; /* Among its part's. */
+    wn_uint first_vertex;   /* These two are as in wn_meshlet. */
+    wn_uint first_packed_triangle;
+    wn_uint vertex_count;
+    wn_uint triangle_count;
+};
+
+#define WN_POSITION_BITS_MASK 63U /* Of one component. */
+#define WN_POSITION_FLOAT 64U
+#define WN_POSITION_SIGNED 128U
+#define WN_POSITION_NORMALISED 256U
+#define WN_INDICES_NARROW 512U
+
+/* Where shaders find a part's triangles. */
+WN_STRUCT(WnPartSource)
+{
+    WN_POINTER(WnWords) indices;
+    WN_POINTER(WnWords) positions;
+    WN_POINTER(WnWords) meshlet_vertices;
+    WN_POINTER(WnWords) meshlet_triangles;
+    wn_uint first_index;
+    wn_int base_vertex;
+    wn_uint first_byte; /* Of the base vertex's position. */
+    wn_uint stride;
+    wn_uint format;
+    wn_uint unused[3];
+};
+
+WN_ARRAY(WnVectors, wn_vec4, 16)
+WN_ARRAY(WnMeshlets, uvec4, 16)
+WN_ARRAY(WnPartSources, WnPartSource, 16)
+
+/* A cone is an axis, and the sine of the normals' spread about it. */
+WN_STRUCT(WnMeshletTables)
+{
+    WN_POINTER(WnVectors) spheres;
+    WN_POINTER(WnVectors) cones;
+    WN_POINTER(WnMeshlets) meshlets;
+    WN_POINTER(WnVectors) bundle_spheres;
+    WN_POINTER(WnVectors) bundle_cones;
+    WN_POINTER(WnPartSources) bundle_sources;
+};
+
+#ifndef VULKAN
+WN_STRUCT(WnPackedMeshlet)
+{
+    uint32_t first_triangle, first_vertex, first_packed_triangle;
+    uint16_t vertex_count, triangle_count;
+};
+#else
+/* clang-format off */
+WnMeshlet wn_load_meshlet(WnMeshlets meshlets, uint i)
+{
+    uvec4 words = meshlets.at[i];
+    return WnMeshlet(words.x, words.y, words.z, words.w & 0xFFFF, words.w >> 16);
+}
+
+WnPartSource wn_source_of(WnMeshletTables tables, uint meshlet)
+{
+    return tables.bundle_sources.at[meshlet / WN_BUNDLE];
+}
+/* clang-format on */
+#endif
+
 WN_BLOCK(WnScene)
 {
     WnOrigin origin;
     WN_POINTER(WnTransforms) transforms;
     WN_POINTER(WnDetails) details;
     WN_POINTER(WnTags) tags;
+    WnMeshletTables meshlets;
 };
 
+/* The values of wn_grain. */
+#define WN_GRAIN_OF_INSTANCES 0U
+#define WN_GRAIN_OF_MESHLETS 1U
+#define WN_GRAIN_OF_MESH_TASKS 2U
+#define WN_GRAIN_OF_TRIANGLES 3U
+
+/* At the finer grains, a command is a VkDrawIndexedIndirectCommand and its first triangle. */
+#define WN_COMMAND_WORDS 6U
+
+/* A surviving meshlet, and its instance's position in the list. */
+WN_PAIR(WnTask, WnTasks, task, position, meshlet)
+#define WN_TASK_TWO_SIDED 0x80000000U /* In the position. */
+#define WN_TASKS_A_COMMAND (1U << 22)
+
+/* A view has one, and so has each of its ranges of a finer grain. */
 WN_BLOCK(WnView)
 {
     WN_POINTER(WnScene) scene;
     WN_POINTER(WnWords) list;
+    WN_POINTER(WnWords) records; /* The range's commands, or its WnTasks. */
+    WN_POINTER(WnWords) source_triangles;
+    wn_uint grain;
+    wn_uint count;       /* Of records. */
+    wn_uint whole_count; /* Of the commands that draw what found no room. */
+    wn_uint unused;
 };
 
 #endif

@@ -14,6 +14,7 @@ typedef struct wn_load_desc {
 
     bool blended_no_depth_write; /* Parts in a WN_ALPHA_BLEND material get no_depth_write. */
     bool meshes_only;            /* Adds no instances, for a host that places the meshes itself. */
+    bool mesh_tasks;             /* Also uploads what WN_GRAIN_MESH_TASKS reads. */
     uint32_t layer;              /* Of every instance. */
 } wn_load_desc;
 
@@ -21,6 +22,7 @@ typedef struct wn_load_desc {
 typedef struct wn_loaded_asset {
     /* Each holds the section of that name, and is NULL if the section is empty. */
     wn_buffer *vertices, *indices_16, *indices_32;
+    wn_buffer *meshlet_vertices, *meshlet_triangles; /* With mesh_tasks. */
 
     /* For `vertices` in slot 0. Set 0 of each semantic is at the location of that wn_semantic's
      * value, so one shader serves every asset. Other sets and custom attributes follow from
@@ -38,7 +40,7 @@ typedef struct wn_loaded_asset {
 WN_API wn_result wn_cmd_load_asset(VkCommandBuffer cmd, wn_scene *scene, const wn_asset *asset,
                                    const wn_load_desc *desc, wn_loaded_asset **out);
 
-/* The scene's meshes borrow the index buffers, so first remove their instances or destroy the
+/* The scene's meshes borrow the buffers, so first remove their instances or destroy the
  * scene. The context must still be there. */
 WN_API void wn_loaded_asset_destroy(wn_loaded_asset *loaded);
 

@@ -23,7 +23,10 @@ typedef enum wn_feature {
 
     /* Indirect draws heed an index buffer's offset, as Vulkan requires but old versions of lavapipe
      * do not. Without it, a queue adds the offset to each first index. */
-    WN_FEATURE_INDIRECT_INDEX_OFFSET = 1 << 4
+    WN_FEATURE_INDIRECT_INDEX_OFFSET = 1 << 4,
+
+    /* Without it, meshlets are drawn by indexed commands alone. It needs draw parameters too. */
+    WN_FEATURE_MESH_SHADER = 1 << 5
 } wn_feature;
 
 /* Memory that the host allocated for one buffer or image. */
@@ -73,6 +76,7 @@ typedef struct wn_requirements {
     VkPhysicalDeviceVulkan11Features vulkan11;
     VkPhysicalDeviceVulkan12Features vulkan12;
     VkPhysicalDeviceIndexTypeUint8FeaturesEXT index_uint8; /* Chained only with its extension. */
+    VkPhysicalDeviceMeshShaderFeaturesEXT mesh_shader;     /* Likewise. */
     const char *extensions[WN_MAX_EXTENSIONS];             /* Static strings. */
     uint32_t extension_count;
     uint32_t optional_features; /* The wn_feature bits among the above. */

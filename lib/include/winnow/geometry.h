@@ -7,7 +7,8 @@
 #define WN_MAX_LODS 8U
 #define WN_MAX_BATCHES (1U << 20)
 #define WN_MAX_MESHES (1U << 20)
-#define WN_MAX_PARTS (1U << 24) /* Over all LODs of all meshes. */
+#define WN_MAX_PARTS (1U << 24)    /* Over all LODs of all meshes. */
+#define WN_MAX_MESHLETS (1U << 26) /* In a scene, with each part's rounded up to 32. */
 #define WN_MAX_INSTANCES (80U << 20)
 #define WN_MAX_COORDINATE 1e18F /* For bounds, transforms and where they put the bounds. */
 

@@ -73,7 +73,8 @@ typedef struct wn_host_pipelines {
 
 typedef struct wn_material_desc {
     wn_spirv vertex;
-    wn_spirv fragment;         /* Optional: without it, only depth is drawn. */
+    wn_spirv fragment; /* Optional: without it, only depth is drawn. */
+    wn_spirv mesh; /* Optional: for WN_GRAIN_MESH_TASKS. It includes <winnow/meshlet.glsl> too. */
     const uint32_t *constants; /* The bits of the specialisation constants with ids 0, 1, ... */
     uint32_t constant_count;
 

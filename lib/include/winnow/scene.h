@@ -6,8 +6,8 @@
 #ifndef WINNOW_SCENE_H
 #define WINNOW_SCENE_H
 
+#include <winnow/asset_layout.h>
 #include <winnow/context.h>
-#include <winnow/geometry.h>
 
 #define WN_MAX_LAYERS 32U
 #define WN_MAX_LOD_BIAS 7.0F
@@ -32,6 +32,29 @@ typedef struct wn_index_binding {
     VkIndexType type; /* UINT16 (zero) or UINT32. */
 } wn_index_binding;
 
+/* What lets a view cull inside a part, which is then an indexed triangle list; see wn_grain. The
+ * shader must put each vertex where its instance's transform does, so a part that is skinned or
+ * displaced has none. A triangle's front is the side that cross(b - a, c - a) points to.
+ *
+ * The addresses are borrowed for as long as the part is culled. Shaders read whole words, so the
+ * buffers behind them end at a multiple of 4 bytes. */
+typedef struct wn_part_detail {
+    /* One after the other, their triangles are the part's; first_index is not read. Copied. */
+    const wn_meshlet *meshlets;
+    uint32_t meshlet_count;
+    bool double_sided; /* Its back faces are drawn too, so none is removed. */
+
+    /* For WN_GRAIN_MESH_TASKS: the arrays that the meshlets' first_vertex and first_triangle count
+     * in. */
+    VkDeviceAddress meshlet_vertices, meshlet_triangles;
+
+    /* For WN_GRAIN_TRIANGLES, with or without meshlets: the three components of vertex 0. The
+     * part's vertices span less than 2 GiB, and its index buffer has device address usage. */
+    VkDeviceAddress positions;
+    uint32_t position_stride; /* Bytes. */
+    wn_component_type position_type;
+} wn_part_detail;
+
 /* One draw of a mesh. */
 typedef struct wn_part {
     uint32_t batch; /* What the host draws with one pipeline. Number batches densely from 0. */
@@ -43,6 +66,8 @@ typedef struct wn_part {
     /* For a batch that does not write depth, such as a blended one. It can be hidden but hides
      * nothing, and is drawn only after the late phase. */
     bool no_depth_write;
+
+    const wn_part_detail *detail; /* Optional. Copied. */
 } wn_part;
 
 typedef struct wn_lod {
@@ -81,6 +106,10 @@ typedef struct wn_instance_desc {
 
 typedef struct wn_scene_desc {
     uint32_t expected_instances; /* Room to reserve at once. The scene grows past it by itself. */
+
+    /* A part with fewer is always drawn whole, as one command serves all its instances and
+     * culling inside it takes several for each. Default: 256. */
+    uint32_t least_expanded_triangles;
 } wn_scene_desc;
 
 /* `desc` may be NULL. A context's first scene compiles the compute pipelines. */

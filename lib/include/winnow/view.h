@@ -14,6 +14,15 @@
 /* In a batch map: leave the batch out of this view. */
 #define WN_NO_BATCH UINT32_MAX
 
+/* The finest thing that a view culls. A part that lacks the wn_part_detail for it gets the nearest
+ * grain that it has, and so one view can have ranges of several. Vertex shaders need not know. */
+typedef enum wn_grain {
+    WN_GRAIN_INSTANCES,
+    WN_GRAIN_MESHLETS,   /* By frustum, normal cone and occlusion; neighbours share a command. */
+    WN_GRAIN_MESH_TASKS, /* The same meshlets, for mesh shaders. Needs WN_FEATURE_MESH_SHADER. */
+    WN_GRAIN_TRIANGLES   /* Of those meshlets, what may cover a sample, in a new index buffer. */
+} wn_grain;
+
 typedef struct wn_view_desc {
     bool shadow;    /* Draws shadow casters; see wn_shadow_casting. */
     bool occlusion; /* Also rejects what is hidden; see wn_phase. */
@@ -27,6 +36,14 @@ typedef struct wn_view_desc {
      * Batches past the end keep their number. Copied. */
     const uint32_t *batch_map;
     uint32_t batch_map_count;
+
+    wn_grain grain;
+    bool keep_back_faces; /* At the finer grains: for shadow casters that cull front faces. */
+
+    /* The most GPU memory for the finer grains. A view starts with a few megabytes, and grows as
+     * completed frames ask for more. What finds no room is drawn whole, and counted as a fallback.
+     * Default: 1 GiB, or a sixteenth of the device's memory if that is less. */
+    VkDeviceSize expansion_bytes;
 
     bool time_passes; /* Fills the times in wn_view_stats, for a few microseconds a cull. */
 } wn_view_desc;
@@ -42,6 +59,10 @@ typedef struct wn_camera {
     float projection[16];
     uint32_t width, height; /* Of the viewport, in pixels. */
 
+    /* For WN_GRAIN_TRIANGLES: a pixel's samples, at their standard places in a viewport of whole
+     * pixels. Triangles that fall between them are then dropped. Default: unknown, so none is. */
+    uint32_t samples;
+
     /* Pixels of error to tolerate; default 1. It is judged by distance, not depth, so turning the
      * camera changes no LOD. */
     float lod_error;
@@ -50,7 +71,7 @@ typedef struct wn_camera {
     bool ignore_frustum;    /* Keeps what lies outside it: the reference for checking a picture. */
 
     /* As in the pipelines: LESS or GREATER, with or without EQUAL. It tells which way Z runs, and
-     * is needed only for occlusion and for depth_clamp. */
+     * is needed only for occlusion, depth_clamp and the finer grains. */
     VkCompareOp depth_test;
     bool depth_clamp; /* Keeps what is in front of the near plane, as for shadow casters. The far
                        * plane still culls. */
@@ -132,7 +153,9 @@ WN_API wn_result wn_cmd_build_pyramids(VkCommandBuffer cmd, wn_view *const *view
  * usually the pass's camera too. A failure draws nothing, and leaves the pass valid.
  *
  * The cull has chosen what shows, so the layer, bounds and cast_shadows of wn_set_visibility do not
- * apply, nor in place does its camera. Indexed parts cannot be drawn as quads or line loops.
+ * apply, nor in place does its camera. Indexed parts cannot be drawn as quads or line loops. Ranges
+ * of the finer grains are drawn as triangles, those that have lost their back faces by a material
+ * that culls them too, and mesh tasks by a material with a mesh shader.
  *
  * For a queue, the view has been culled in this frame, and has no other cull but the late phase
  * until the last replay. The draws are replayed for `view` alone, or for the visibility's camera if
@@ -147,12 +170,19 @@ WN_API VkDeviceAddress wn_view_address(const wn_view *view);
 /* ---- Raw outputs, for hosts that issue the draws. Valid until the view's next cull. ---- */
 
 /* The arguments of one vkCmdDraw[Indexed]IndirectCount. It has a command for each part of each
- * mesh LOD with survivors, whose firstInstance and instanceCount select entries of the list. */
+ * mesh LOD with survivors, whose firstInstance and instanceCount select entries of the list.
+ *
+ * At the finer grains a command draws a piece of one instance, and the range is followed by one of
+ * whole instances for what found no room. WN_GRAIN_MESH_TASKS has no indices and no count: it is
+ * one vkCmdDrawMeshTasksIndirectEXT of max_count commands; see <winnow/meshlet.glsl>. */
 typedef struct wn_range {
     wn_facing facing;
+    wn_grain grain;
+    bool loses_back_faces;    /* So its pipeline must cull them. */
+    VkDeviceAddress address;  /* Its own WnView, which also tells the triangle or meshlet drawn. */
     wn_index_binding indices; /* At offset 0: a part's own is added to its first index. */
     wn_span commands;   /* VkDrawIndexedIndirectCommand, or VkDrawIndirectCommand if not indexed. */
-    uint32_t stride;    /* 20 or 16 bytes. */
+    uint32_t stride;    /* Bytes. */
     uint32_t max_count; /* Without WN_FEATURE_DRAW_INDIRECT_COUNT, unused commands are zeroed. */
     wn_span count;      /* One uint32_t. */
 } wn_range;
@@ -185,12 +215,15 @@ typedef struct wn_view_stats {
     uint32_t instances_drawn; /* Entries in the list. */
     uint32_t instances_late;  /* Those of them that the late phase added. */
     uint32_t dropped;         /* Survivors that did not fit wn_view_desc.capacity. */
+    uint32_t meshlets_drawn;
+    uint32_t fallbacks; /* Parts of instances that were drawn whole for lack of room. */
     uint32_t commands;
     uint64_t vertices; /* Indices or vertices over all commands and their instances. */
 
     /* GPU microseconds, with wn_view_desc.time_passes. Views culled together share their times. */
     float cull_us;  /* Walking the tree and testing instances. */
     float group_us; /* Sorting the survivors and writing commands. */
+    float meshlet_us, triangle_us;
 } wn_view_stats;
 
 /* Of the newest cull, with its late phase, whose frame has completed; WN_NOT_READY until there is

@@ -1,0 +1,58 @@
+// Writes a ledger, in a dispatch of min(THREADS, WN_LEDGER_CHUNKS) workgroups a row. The kernel
+// defines amounts_of.
+#ifndef WINNOW_INTERNAL_LEDGER_WRITER_GLSL
+#define WINNOW_INTERNAL_LEDGER_WRITER_GLSL
+
+#include "internal/ledger.glsl"
+
+uvec2 amounts_of(uint entry);
+
+layout(buffer_reference, std430, buffer_reference_align = 8) coherent buffer CoherentPairs { uvec2 at[]; };
+
+shared bool finished_last;
+
+// Sums within a chunk stop at `ceiling`, so the ledger is exact below it.
+void write_ledger(WnLedger ledger, uint count, uint ceiling)
+{
+    uint shift = findMSB(max(count / gl_NumWorkGroups.x, THREADS - 1)) + 1;
+    uint chunks = (count >> shift) + 1;
+    uint chunk = gl_WorkGroupID.x;
+    if (chunk >= chunks) {
+        return;
+    }
+    uint end = min(chunk + 1 << shift, count + 1);
+    uvec2 sum = uvec2(0);
+    for (uint first = chunk << shift; first < end; first += THREADS) {
+        uint entry = first + THREAD;
+        uvec2 own = amounts_of(min(entry, max(count, 1) - 1));
+        uvec2 round;
+        uvec2 before = sum + workgroup_prefix(entry < count ? own : uvec2(0), round);
+        if (entry < end) {
+            ledger.before_entry[entry] = min(before, ceiling);
+        }
+        sum = min(sum + round, ceiling);
+    }
+
+    CoherentPairs chunk_sums = CoherentPairs(add_wide(uvec2(ledger), uvec2(16, 0)));
+    if (THREAD == 0) {
+        chunk_sums.at[chunk] = sum;
+        memoryBarrierBuffer();
+        finished_last = atomicAdd(ledger.chunks_done, 1) == chunks - 1;
+        memoryBarrierBuffer();
+    }
+    barrier();
+    if (finished_last) {
+        memoryBarrierBuffer();
+        uvec2 before = workgroup_prefix(THREAD < chunks ? chunk_sums.at[THREAD] : uvec2(0), sum);
+        if (THREAD < chunks) {
+            chunk_sums.at[THREAD] = before;
+        }
+        if (THREAD == 0) {
+            ledger.count = count;
+            ledger.chunk_shift = shift;
+            ledger.chunks_done = 0;
+        }
+    }
+}
+
+#endif

@@ -1,0 +1,130 @@
+#include "cull/draw_list.h"
+
+#include <stdlib.h>
+
+#define ORDER_BY(field)                                                                            \
+    if (a->field != b->field) {                                                                    \
+        return (uint64_t)a->field < (uint64_t)b->field ? -1 : 1;                                   \
+    }
+
+static int compare_pipelines(const wn_listed_draw *a, const wn_listed_draw *b)
+{
+    ORDER_BY(batch)
+    ORDER_BY(part->draw.no_depth_write)
+    ORDER_BY(facing)
+    return 0;
+}
+
+static int compare_state(const wn_listed_draw *a, const wn_listed_draw *b)
+{
+    ORDER_BY(grain)
+    ORDER_BY(loses_back_faces)
+    ORDER_BY(part->draw.indices.buffer)
+    ORDER_BY(part->draw.indices.type)
+    return compare_pipelines(a, b);
+}
+
+static int by_state(const void *left, const void *right)
+{
+    const wn_listed_draw *a = left;
+    const wn_listed_draw *b = right;
+    const int order = compare_state(a, b);
+    return order != 0 ? order : (a->part > b->part) - (a->part < b->part);
+}
+
+static int by_leader(const void *left, const void *right)
+{
+    const wn_listed_draw *a = left;
+    const wn_listed_draw *b = right;
+    const int order = compare_pipelines(a, b);
+    if (order != 0) {
+        return order;
+    }
+    ORDER_BY(leader)
+    ORDER_BY(part)
+    return 0;
+}
+
+/* Buffer handles differ from run to run, so they may group the draws but not order the groups. */
+static void sort_draws(wn_listed_draw *draws, uint32_t count)
+{
+    qsort(draws, count, sizeof *draws, by_state);
+    for (uint32_t i = 0; i < count; i++) {
+        const bool follows = i > 0 && compare_state(&draws[i - 1], &draws[i]) == 0;
+        draws[i].leader = follows ? draws[i - 1].leader : draws[i].part;
+    }
+    qsort(draws, count, sizeof *draws, by_leader);
+}
+
+/* The view's own if the part has what that takes, or else the nearest that it has. */
+static wn_grain grain_for(const wn_view *view, const wn_scene_part *part)
+{
+    if (view->desc.grain == WN_GRAIN_INSTANCES || part->grains >> view->desc.grain & 1U) {
+        return view->desc.grain;
+    }
+    return part->grains >> WN_GRAIN_MESHLETS & 1U ? WN_GRAIN_MESHLETS : WN_GRAIN_INSTANCES;
+}
+
+/* Returns the new count. With NULL for `draws`, it only counts. */
+static uint32_t list_mesh(const wn_view *view, const wn_mesh *mesh, wn_facing facing,
+                          wn_listed_draw *draws, uint32_t count)
+{
+    const bool one_sided = facing != WN_FACING_BOTH && !view->desc.keep_back_faces;
+    for (uint32_t lod = 0; lod < mesh->lod_count; lod++) {
+        for (uint32_t p = mesh->first_part[lod]; p < mesh->first_part[lod + 1]; p++) {
+            const wn_scene_part *part = &view->scene->parts[p];
+            const uint32_t own = part->draw.batch;
+            const uint32_t batch =
+                own < view->desc.batch_map_count ? view->desc.batch_map[own] : own;
+            if (batch != WN_NO_BATCH && draws) {
+                const wn_grain grain = grain_for(view, part);
+                draws[count] =
+                    (wn_listed_draw){.part = part,
+                                     .bucket = wn_bucket_of(mesh, lod, facing),
+                                     .batch = batch,
+                                     .facing = facing,
+                                     .grain = grain,
+                                     .loses_back_faces = grain != WN_GRAIN_INSTANCES && one_sided &&
+                                                         !part->double_sided};
+            }
+            count += batch != WN_NO_BATCH;
+        }
+    }
+    return count;
+}
+
+static uint32_t list_scene(const wn_view *view, wn_listed_draw *draws)
+{
+    const wn_facing last = view->desc.shadow ? WN_FACING_BOTH : WN_FACING_MIRRORED;
+    uint32_t count = 0;
+    for (uint32_t m = 0; m < view->scene->published.mesh_count; m++) {
+        const wn_mesh *mesh = &view->scene->meshes[m];
+        for (uint32_t facing = 0; facing <= last; facing++) {
+            if (mesh->published_facings >> facing & 1U) {
+                count = list_mesh(view, mesh, (wn_facing)facing, draws, count);
+            }
+        }
+    }
+    return count;
+}
+
+wn_listed_draw *wn_list_draws(const wn_view *view, uint32_t *count)
+{
+    *count = list_scene(view, NULL);
+    wn_listed_draw *draws = wn_allocate(&view->context->host, *count, sizeof *draws);
+    if (draws) {
+        list_scene(view, draws);
+        sort_draws(draws, *count);
+    }
+    return draws;
+}
+
+uint32_t wn_range_length(const wn_listed_draw *first, uint32_t count)
+{
+    const uint32_t longest = WN_MIN(count, WN_MAX_RANGE_DRAWS);
+    uint32_t length = 1;
+    while (length < longest && compare_state(first, first + length) == 0) {
+        length++;
+    }
+    return length;
+}
