@@ -1,6 +1,8 @@
 /* That the benchmark runs and counts rightly. Its times are not judged here. */
 #include "harness.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static void a_case_reports_its_counts_and_times(void **state)
@@ -23,6 +25,7 @@ static void a_case_reports_its_counts_and_times(void **state)
     assert_in_range(drawn, 2700, 3400); /* The frustum holds 14% of the cube, plus its rim. */
     assert_in_range(commands, 3, drawn / 32);
     assert_true(gpu_us > 0 && baseline_us > 0);
+    assert_non_null(strstr(r.out, "\"resized\": true"));
     json_decref(report);
 }
 
@@ -84,6 +87,119 @@ static void cases_are_listed_and_checked_by_name(void **state)
     assert_refused(&r, 2, "from 21");
 }
 
+static void write_two_quads(void)
+{
+    write_quads((quad[]){{"ahead", .position = {0, 0, -10}}, {"behind", .position = {0, 0, 10}}},
+                2);
+}
+
+static void a_model_is_replicated_and_timed_at_each_level(void **state)
+{
+    (void)state;
+    write_two_quads();
+    json_decref(REPORT("bake", "quads.gltf", "-o", "quads.wnw"));
+    json_t *results = REPORT("bench", "quads.wnw", "--instances", "201", "--size", "16x16",
+                             "--warm", "--case", "none", "--case", "frustum", "--validate");
+    int all, all_triangles, instances, drawn, triangles;
+    double bandwidth, none_us, baseline_us, cull_us, frame_us;
+    assert_int_equal(
+        json_unpack(results, "{sF s[{si si sF}{si si si sF sF sF}!]}", "bandwidth_gb_s", &bandwidth,
+                    "cases", "drawn", &all, "triangles_drawn", &all_triangles, "gpu_us", &none_us,
+                    "instances", &instances, "drawn", &drawn, "triangles_drawn", &triangles,
+                    "baseline_us", &baseline_us, "cull_us", &cull_us, "gpu_us", &frame_us),
+        0);
+    assert_int_equal(instances, 201);
+    assert_int_equal(all, 201);
+    assert_int_equal(all_triangles, 402);
+    assert_in_range(drawn, 20, 180);
+    assert_in_range(triangles, 2 * drawn, 2 * drawn + 1); /* Both are means, rounded down. */
+    assert_true(baseline_us == none_us && 0 < cull_us && cull_us < frame_us && bandwidth > 0);
+    json_decref(results);
+}
+
+static void the_report_has_charts_and_keeps_names_as_text(void **state)
+{
+    (void)state;
+    const char *name = "<script src='x'>&.gltf";
+    write_two_quads();
+    assert_int_equal(rename("quads.gltf", name), 0);
+    run r = WINNOW("bench", name, "--report", name);
+    assert_refused(&r, 2, "overwrite");
+
+    r = WINNOW("bench", name, "--instances", "4", "--size", "16x16", "--warm", "--case", "frustum",
+               "--report", "page.html");
+    assert_succeeded(&r);
+    assert_non_null(strstr(r.err, "[1/1] frustum, 4 instances"));
+    assert_non_null(strstr(r.out, "spread"));
+    assert_non_null(strstr(r.out, "GB/s"));
+    char *page = read_file("page.html", NULL);
+    assert_non_null(strstr(page, "&#60;script src=&#39;x&#39;&#62;&#38;.gltf"));
+    assert_null(strstr(page, "<script"));
+    assert_null(strstr(page, "//"));
+    assert_non_null(strstr(page, "<polyline"));
+    assert_non_null(strstr(page, ">draw</text><rect"));
+    free(page);
+}
+
+static void what_does_not_fit_is_skipped_by_name(void **state)
+{
+    (void)state;
+    run r = WINNOW("bench", "--case", "cloud-1m", "--instances", "4000000000");
+    assert_succeeded(&r);
+    assert_non_null(strstr(r.out, "Skipped cloud-1m: needs about 745"));
+
+    json_t *results = REPORT("bench", "--case", "multi-draw-10k", "--warm", "--time-limit", "1e-6");
+    const char *name, *reason;
+    assert_int_equal(json_unpack(results, "{s[!] s[{ss ss}!]}", "cases", "skipped", "name", &name,
+                                 "reason", &reason),
+                     0);
+    assert_string_equal(name, "multi-draw-10k");
+    assert_non_null(strstr(reason, "--time-limit"));
+    json_decref(results);
+}
+
+#define SMALL_CASE "bench", "--case", "append-16m", "--instances", "1000", "--warm"
+
+/* Compares with `results` after setting one key, in its only case or else at the top. */
+static run compare_with_changed(const json_t *results, const char *key, json_t *value)
+{
+    json_t *changed = json_deep_copy(results);
+    json_t *row = json_array_get(json_object_get(changed, "cases"), 0);
+    assert_int_equal(json_object_set_new(json_object_get(row, key) ? row : changed, key, value), 0);
+    assert_int_equal(json_dump_file(changed, "before.json", 0), 0);
+    json_decref(changed);
+    return WINNOW(SMALL_CASE, "--compare", "before.json");
+}
+
+static void only_a_slowdown_beyond_the_noise_fails_a_comparison(void **state)
+{
+    (void)state;
+    json_t *results = REPORT(SMALL_CASE);
+    json_t *row = json_array_get(json_object_get(results, "cases"), 0);
+    json_object_set_new(row, "gpu_us", json_real(0.01));
+    run r = compare_with_changed(results, "spread_us", json_real(1e7));
+    assert_succeeded(&r);
+    assert_non_null(strstr(r.out, "same"));
+
+    r = compare_with_changed(results, "spread_us", json_real(0));
+    assert_int_equal(r.status, 1);
+    assert_non_null(strstr(r.out, "SLOWER"));
+    assert_non_null(strstr(r.err, "slower than in before.json: append-16m\n"));
+
+    r = compare_with_changed(results, "device", json_string("Voodoo 2"));
+    assert_refused(&r, 1, "\"device\" is \"Voodoo 2\"");
+    r = compare_with_changed(results, "instances", json_integer(999));
+    assert_refused(&r, 1, "has 999 instances");
+    r = compare_with_changed(results, "name", json_string("cloud-1m"));
+    assert_refused(&r, 1, "no case append-16m");
+    r = compare_with_changed(results, "gpu_us", json_string("fast"));
+    assert_refused(&r, 1, "faulty case");
+    write_file("before.json", "{", 1);
+    r = WINNOW(SMALL_CASE, "--compare", "before.json");
+    assert_refused(&r, 1, "not JSON");
+    json_decref(results);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -91,6 +207,10 @@ int main(void)
         cmocka_unit_test(the_append_case_passes_its_own_check),
         cmocka_unit_test(the_draw_cases_match_their_baselines_pictures),
         cmocka_unit_test(the_occlusion_cases_agree_with_their_baselines),
-        cmocka_unit_test(cases_are_listed_and_checked_by_name)};
+        cmocka_unit_test(cases_are_listed_and_checked_by_name),
+        SCRATCH_TEST(a_model_is_replicated_and_timed_at_each_level),
+        SCRATCH_TEST(the_report_has_charts_and_keeps_names_as_text),
+        cmocka_unit_test(what_does_not_fit_is_skipped_by_name),
+        SCRATCH_TEST(only_a_slowdown_beyond_the_noise_fails_a_comparison)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -132,12 +132,10 @@ static bool run(const gpu *g, const bench_case *spec, race_rules rules, bool by_
     const bool ok = set_up(g, &a) && race(g, rules, contenders, COUNT_OF(contenders)) &&
                     verify(g, a.item_count, "Winnow", &a.ours, &count) &&
                     verify(g, a.item_count, "the baseline", &a.theirs, &count);
-    *out = (bench_result){.instances = a.item_count,
-                          .drawn = count,
-                          .commands = 1,
-                          .gpu_us = contenders[0].gpu_us,
-                          .cpu_us = contenders[0].cpu_us,
-                          .baseline_us = contenders[1].gpu_us};
+    *out = result_of(&contenders[0], &contenders[1]);
+    out->instances = a.item_count;
+    out->drawn = count;
+    out->commands = 1;
     output_destroy(&a.ours);
     output_destroy(&a.theirs);
     wn_program_destroy(a.program);

@@ -4,14 +4,35 @@
 
 #include "bench/race.h"
 
+enum { MOST_PASSES = 16 };
+
+typedef struct pass_time {
+    const char *name;
+    double us;
+} pass_time;
+
 typedef struct bench_result {
     uint32_t instances, drawn, commands;
     uint32_t pixel_owners; /* Of those drawn; 0 where it is not counted. */
-    double gpu_us, cpu_us;
+    uint64_t triangles;    /* Drawn; 0 where they are not counted. */
+    double gpu_us, spread_us;
+    double cpu_us, cpu_spread_us;
+    bool is_one_frame; /* gpu_us is no median, so all of the spread is noise in it. */
     double baseline_us;
-    double baseline_cpu_us;   /* For the cases that are about CPU time; otherwise 0. */
-    double cull_us, group_us; /* From a separate view that times its passes; 0 without a cull. */
+    double baseline_cpu_us;        /* For the cases that are about CPU time; otherwise 0. */
+    double cull_us, group_us;      /* From a view that times its passes; 0 without one. */
+    pass_time passes[MOST_PASSES]; /* Up to the first without a name. */
 } bench_result;
+
+/* The times of a race. The counts are left for the case to fill in. */
+static inline bench_result result_of(const contender *ours, const contender *baseline)
+{
+    return (bench_result){.gpu_us = ours->gpu_us,
+                          .spread_us = ours->gpu_spread_us,
+                          .cpu_us = ours->cpu_us,
+                          .cpu_spread_us = ours->cpu_spread_us,
+                          .baseline_us = baseline->gpu_us};
+}
 
 typedef struct bench_case bench_case;
 typedef bool case_runner(const gpu *g, const bench_case *spec, race_rules rules, bench_result *out);
@@ -21,9 +42,19 @@ struct bench_case {
     const char *description;
     case_runner *run;
     uint32_t instances;
+    uint32_t bytes_each;  /* Of GPU memory for an instance, roughly, the baseline's included. */
+    uint32_t in_software; /* The instances of a default run there; 0 leaves the case out. */
+    bool charted;         /* A default run's report shows its time against its size. */
+
     uint32_t meshes;
     bool no_far_plane;
+    const struct subject *subject; /* For the cull levels of an INPUT. */
+    uint32_t level;
 };
+
+enum { MOST_CASES = 64 };
+extern const bench_case cases[];
+extern const size_t case_count;
 
 case_runner run_cloud, run_cloud_frame, run_pyramid;
 case_runner run_views, run_street, run_cuts;
@@ -31,5 +62,6 @@ case_runner run_append;
 case_runner run_workgroup_append;
 case_runner run_multi_draw;
 case_runner run_queued_draws;
+case_runner run_level;
 
 #endif

@@ -145,6 +145,8 @@ static bool count_survivors(cloud *c, bench_result *out)
     out->commands = stats.commands;
     out->cull_us = median(c->timed.cull_us, profiled);
     out->group_us = median(c->timed.group_us, profiled);
+    out->passes[0] = (pass_time){"cull", out->cull_us};
+    out->passes[1] = (pass_time){"group", out->group_us};
     return true;
 }
 
@@ -160,9 +162,7 @@ static bool measure(const gpu *g, race_rules rules, cloud *c, bench_result *out)
     if (!race(g, rules, contenders, culls ? 3 : 2)) {
         return false;
     }
-    *out = (bench_result){.gpu_us = contenders[0].gpu_us,
-                          .cpu_us = contenders[0].cpu_us,
-                          .baseline_us = contenders[1].gpu_us};
+    *out = result_of(&contenders[0], &contenders[1]);
     return !culls || count_survivors(c, out);
 }
 

@@ -221,13 +221,10 @@ static bool run(const gpu *g, const bench_case *spec, race_rules rules, bool que
                               {.record = record_theirs, .user = &d}};
     uint32_t covered = 0;
     const bool ok = set_up(g, &d) && race(g, rules, sides, SIDES) && verify(g, &d, &covered);
-    *out = (bench_result){.instances = d.count,
-                          .drawn = covered,
-                          .commands = d.count,
-                          .gpu_us = sides[OURS].gpu_us,
-                          .cpu_us = sides[OURS].cpu_us,
-                          .baseline_us = sides[THEIRS].gpu_us,
-                          .baseline_cpu_us = sides[THEIRS].cpu_us};
+    *out = result_of(&sides[OURS], &sides[THEIRS]);
+    out->instances = out->commands = d.count;
+    out->drawn = covered;
+    out->baseline_cpu_us = sides[THEIRS].cpu_us;
     tear_down(&d);
     return ok;
 }

@@ -1,34 +1,23 @@
 #include "bench/race.h"
 
-#include "bench/kernel.h"
+#include "bench/ballast.h"
+#include "bench/hardware.h"
+#include "bench/progress.h"
 #include "cli/print.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
-#include <winnow/buffer.h>
 
 /* An idle card clocks down, and then times vary fivefold. */
 static const double WARM_UP_US = 500e3;
 
-enum { EVICTION_BYTES = 256 << 20, EVICTION_WORKGROUPS = 4096 };
-
-static const uint32_t evict_code[] =
-#include "evict.comp.inc"
-    ;
-
-typedef struct evict_push {
-    VkDeviceAddress vectors;
-    uint64_t count;
-} evict_push;
-
 typedef struct track {
     const gpu *gpu;
     contender *contenders;
-    uint32_t count, frames;
-    kernel evict;
-    wn_buffer *ballast;
-    VkDeviceSize ballast_bytes;
+    uint32_t count;
+    race_rules rules;
+    ballast ballast;
     VkQueryPool stamps; /* Two for each sample. */
     double *samples;    /* By contender, then frame. */
     uint64_t (*ticks)[2];
@@ -54,10 +43,15 @@ double median(double *values, uint32_t count)
     return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }
 
+static double interquartile_range(const double *sorted, uint32_t count)
+{
+    return sorted[count - 1 - count / 4] - sorted[count / 4];
+}
+
 static bool prepare(track *t)
 {
     const wn_device_handles *handles = t->gpu->handles;
-    const uint32_t samples = t->count * t->frames;
+    const uint32_t samples = t->count * t->rules.frames;
     if (!handles->properties.limits.timestampComputeAndGraphics) {
         complain("%s has no timestamps", handles->properties.deviceName);
         return false;
@@ -71,44 +65,30 @@ static bool prepare(track *t)
     const VkQueryPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
                                         .queryType = VK_QUERY_TYPE_TIMESTAMP,
                                         .queryCount = 2 * samples};
-    if (!vulkan_ok(vkCreateQueryPool(handles->device, &pool, NULL, &t->stamps),
-                   "vkCreateQueryPool") ||
-        !kernel_create(handles->device,
-                       &(kernel_desc){.code = {evict_code, sizeof evict_code},
-                                      .push_size = sizeof(evict_push)},
-                       &t->evict)) {
-        return false;
-    }
-    TRY(wn_buffer_create(handles->context, &(wn_buffer_desc){.size = t->ballast_bytes},
-                         &t->ballast));
-    VkCommandBuffer cmd;
-    TRY(wn_device_begin_frame(t->gpu->device, &cmd));
-    vkCmdFillBuffer(cmd, wn_buffer_span(t->ballast).buffer, 0, VK_WHOLE_SIZE, 0);
-    TRY(wn_device_submit(t->gpu->device, VK_NULL_HANDLE, VK_NULL_HANDLE));
-    return true;
+    return vulkan_ok(vkCreateQueryPool(handles->device, &pool, NULL, &t->stamps),
+                     "vkCreateQueryPool") &&
+           ballast_create(t->gpu, t->rules.keep_caches ? 16 : BALLAST_BYTES, is_software(t->gpu),
+                          &t->ballast);
 }
 
 static bool run_frame(track *t, uint32_t frame)
 {
     const VkPipelineStageFlags all = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
-    const evict_push push = {wn_buffer_span(t->ballast).address, t->ballast_bytes / 16};
     VkCommandBuffer cmd;
     TRY(wn_device_begin_frame(t->gpu->device, &cmd));
     for (uint32_t i = 0; i < t->count; i++) {
-        const uint32_t sample = i * t->frames + frame;
+        const uint32_t sample = i * t->rules.frames + frame;
         vkCmdResetQueryPool(cmd, t->stamps, 2 * sample, 2);
         memory_barrier(cmd, all, all);
         contender *c = &t->contenders[i];
         c->frame = frame;
-        if (!c->warm) {
-            kernel_dispatch(cmd, &t->evict, &push, push.count > 1 ? EVICTION_WORKGROUPS : 1);
-        } else if (!c->record(cmd, c->user)) {
+        if (!(c->warm ? c->record(cmd, c->user) : ballast_record_read(cmd, &t->ballast))) {
             return false;
         }
         memory_barrier(cmd, all, all);
 
         vkCmdWriteTimestamp(cmd, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, t->stamps, 2 * sample);
-        if (t->gpu->handles->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU) {
+        if (is_software(t->gpu)) {
             memory_barrier(cmd, all, all); /* Lavapipe takes a timestamp only at the next one. */
         }
         const double start = now_us();
@@ -122,15 +102,37 @@ static bool run_frame(track *t, uint32_t frame)
     return true;
 }
 
-static bool run_frames(track *t)
+static bool run_first_frame_alone(track *t)
 {
-    /* The first frame loads the scene, and does not count towards the warm-up. */
-    bool ok = run_frame(t, 0) && wn_device_wait(t->gpu->device) == WN_OK;
-    for (const double start = now_us(); ok && now_us() - start < WARM_UP_US;) {
+    return run_frame(t, 0) && wn_device_wait(t->gpu->device) == WN_OK;
+}
+
+static bool warm_up(track *t)
+{
+    /* The first run loads the scene and does not count. The second shows the pace. */
+    bool ok = run_first_frame_alone(t);
+    const double start = now_us();
+    ok = ok && run_first_frame_alone(t);
+    const double seconds = (now_us() - start) / 1e6 * t->rules.frames;
+    if (ok && t->rules.seconds_needed && seconds > t->rules.seconds_allowed) {
+        *t->rules.seconds_needed = seconds;
+        return false;
+    }
+    while (ok && !t->rules.skip_warm_up && now_us() - start < WARM_UP_US) {
         ok = run_frame(t, 0);
     }
-    for (uint32_t frame = 0; ok && frame < t->frames; frame++) {
+    return ok;
+}
+
+static bool run_frames(track *t)
+{
+    bool ok = true;
+    for (uint32_t frame = 0; ok && frame < t->rules.frames; frame++) {
+        progress_show(t->rules.label, frame, t->rules.frames);
         ok = run_frame(t, frame);
+        for (const contender *c = t->contenders; ok && c < t->contenders + t->count; c++) {
+            ok = !c->inspect || (wn_device_wait(t->gpu->device) == WN_OK && c->inspect(c->user));
+        }
     }
     return ok;
 }
@@ -138,7 +140,7 @@ static bool run_frames(track *t)
 static bool collect(track *t)
 {
     const wn_device_handles *handles = t->gpu->handles;
-    const uint32_t samples = t->count * t->frames;
+    const uint32_t samples = t->count * t->rules.frames;
     if (!vulkan_ok(vkGetQueryPoolResults(handles->device, t->stamps, 0, 2 * samples,
                                          samples * sizeof *t->ticks, t->ticks, sizeof(uint64_t),
                                          VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT),
@@ -146,33 +148,30 @@ static bool collect(track *t)
         return false;
     }
     for (uint32_t i = 0; i < t->count; i++) {
-        const size_t first = (size_t)i * t->frames;
+        const size_t first = (size_t)i * t->rules.frames;
         double *own = &t->samples[first];
-        t->contenders[i].cpu_us = median(own, t->frames);
-        for (uint32_t frame = 0; frame < t->frames; frame++) {
+        t->contenders[i].cpu_us = median(own, t->rules.frames);
+        t->contenders[i].cpu_spread_us = interquartile_range(own, t->rules.frames);
+        for (uint32_t frame = 0; frame < t->rules.frames; frame++) {
             const uint64_t *ticks = t->ticks[first + frame];
             own[frame] =
                 (double)(ticks[1] - ticks[0]) * handles->properties.limits.timestampPeriod / 1e3;
         }
         if (t->contenders[i].frame_us) {
-            memcpy(t->contenders[i].frame_us, own, t->frames * sizeof *own);
+            memcpy(t->contenders[i].frame_us, own, t->rules.frames * sizeof *own);
         }
-        t->contenders[i].gpu_us = median(own, t->frames);
+        t->contenders[i].gpu_us = median(own, t->rules.frames);
+        t->contenders[i].gpu_spread_us = interquartile_range(own, t->rules.frames);
     }
     return true;
 }
 
 bool race(const gpu *g, race_rules rules, contender *contenders, uint32_t count)
 {
-    track t = {.gpu = g,
-               .contenders = contenders,
-               .count = count,
-               .frames = rules.frames,
-               .ballast_bytes = rules.keep_caches ? 16 : EVICTION_BYTES};
-    bool ok = prepare(&t) && run_frames(&t);
+    track t = {.gpu = g, .contenders = contenders, .count = count, .rules = rules};
+    bool ok = prepare(&t) && warm_up(&t) && run_frames(&t);
     ok = wn_device_wait(g->device) == WN_OK && ok && collect(&t);
-    kernel_destroy(&t.evict);
-    wn_buffer_destroy(t.ballast);
+    ballast_destroy(&t.ballast);
     vkDestroyQueryPool(g->handles->device, t.stamps, NULL);
     free(t.samples);
     free(t.ticks);

@@ -4,14 +4,25 @@
 
 #include "cli/gpu.h"
 
+enum { LEAST_FRAMES = 21 };
+
 typedef struct race_rules {
     uint32_t frames;
     bool keep_caches; /* Skips the 256 MB read before each sample. */
+    bool skip_warm_up;
+    const char *label; /* Optional: for showing progress. */
+
+    /* Optional. A race that would pass the limit fails early and in silence, and leaves here the
+     * time that it would have taken. */
+    double *seconds_needed;
+    double seconds_allowed;
 } race_rules;
 
 typedef struct contender {
     /* Records one frame's work. */
     bool (*record)(VkCommandBuffer cmd, void *user);
+    /* Optional: called when each timed frame has completed, which the race then waits for. */
+    bool (*inspect)(void *user);
     void *user;
     bool warm;        /* Leaves the caches as the contender's own last run did. */
     double *frame_us; /* Optional: receives the GPU time of each frame. */
@@ -19,7 +30,8 @@ typedef struct contender {
 
     /* The results: medians over the frames. */
     double gpu_us;
-    double cpu_us; /* Spent in `record`. */
+    double cpu_us;                       /* Spent in `record`. */
+    double gpu_spread_us, cpu_spread_us; /* Interquartile ranges. */
 } contender;
 
 /* Warms the GPU up, then runs every contender once a frame, by default on a cold cache. Returns

@@ -75,9 +75,7 @@ static bool time_street(const gpu *g, race_rules rules, drive drives[2], bench_r
     }
     const bool ok = race(g, rules, contenders, 2);
     drives[0].timing = drives[1].timing = NULL;
-    *out = (bench_result){.gpu_us = contenders[0].gpu_us,
-                          .cpu_us = contenders[0].cpu_us,
-                          .baseline_us = contenders[1].gpu_us};
+    *out = result_of(&contenders[0], &contenders[1]);
     bench_result unoccluded = {0};
     return ok && count_along_path(&drives[0].renderer, rules.frames, out) &&
            count_along_path(&drives[1].renderer, rules.frames, &unoccluded) &&
@@ -112,7 +110,8 @@ static bool time_cuts(const gpu *g, race_rules rules, drive *d, bench_result *ou
     d->cuts = true;
     const bool ok = race(g, rules, &timing, 1);
     d->timing = NULL;
-    *out = (bench_result){.cpu_us = timing.cpu_us};
+    *out = (bench_result){
+        .cpu_us = timing.cpu_us, .spread_us = timing.gpu_spread_us, .is_one_frame = true};
     if (ok) {
         find_worst_cut(timing.frame_us, rules.frames, out);
     }

@@ -62,9 +62,7 @@ static bool measure(const gpu *g, race_rules rules, frame_views ways[2], bench_r
         }
     }
     const bool ok = race(g, rules, contenders, 2);
-    *out = (bench_result){.gpu_us = contenders[0].gpu_us,
-                          .cpu_us = contenders[0].cpu_us,
-                          .baseline_us = contenders[1].gpu_us};
+    *out = result_of(&contenders[0], &contenders[1]);
     return ok && compare(ways, out);
 }
 

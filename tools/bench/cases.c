@@ -1,0 +1,40 @@
+/* Every case. The sizes in software keep a default run to about a minute on two cores. */
+#include "bench/case.h"
+
+enum { K = 1 << 10, M = 1 << 20, CLOUD_BYTES = 200, CITY_BYTES = 110 };
+
+/* clang-format off */
+const bench_case cases[] = {
+    {"cloud-1m", "2^20 instances, far plane at 200",
+     run_cloud, M, CLOUD_BYTES, .in_software = M, .charted = true, .meshes = 1},
+    {"cloud-16m", "2^24 instances, as many in view",
+     run_cloud, 16 * M, CLOUD_BYTES, .charted = true, .meshes = 1},
+    {"cloud-16m-far", "the same with no far plane",
+     run_cloud, 16 * M, CLOUD_BYTES, .meshes = 1, .no_far_plane = true},
+    {"cloud-16m-far-mixed", "the same over 1,024 meshes",
+     run_cloud, 16 * M, CLOUD_BYTES, .in_software = 256 * K, .meshes = 1024, .no_far_plane = true},
+    {"pyramid-1080p", "a depth pyramid, on a warm cache",
+     run_pyramid, 1, CLOUD_BYTES, .in_software = 1, .meshes = 1},
+    {"frame-1m", "cloud-1m: early cull, pyramid, late cull",
+     run_cloud_frame, M, CLOUD_BYTES, .in_software = M, .meshes = 1},
+    {"frame-16m", "the same for cloud-16m",
+     run_cloud_frame, 16 * M, CLOUD_BYTES, .charted = true, .meshes = 1},
+    {"views-5", "a camera and four cascades, against five calls",
+     run_views, 4 * M, 3 * CITY_BYTES, .in_software = 64 * K, .charted = true},
+    {"city-street", "whole frames, against frustum culling",
+     run_street, 4 * M, 2 * CITY_BYTES, .in_software = 0},
+    {"city-cut", "the worst frame after a cut, against a steady one",
+     run_cuts, 4 * M, CITY_BYTES, .in_software = 0},
+    {"append-16m", "2^24 threads, of which half append",
+     run_append, 16 * M, 16, .in_software = M},
+    {"append-16m-workgroup", "the same, by workgroup",
+     run_workgroup_append, 16 * M, 16, .in_software = M},
+    {"multi-draw-10k", "10,000 draws in one call",
+     run_multi_draw, 10000, 32, .in_software = 10000},
+    {"queued-draw-10k", "10,000 draws through a queue",
+     run_queued_draws, 10000, 256, .in_software = 10000},
+};
+/* clang-format on */
+
+const size_t case_count = COUNT_OF(cases);
+_Static_assert(COUNT_OF(cases) <= MOST_CASES, "raise MOST_CASES");
