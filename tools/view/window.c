@@ -85,7 +85,7 @@ bool window_open(const uint32_t size[2], window *out)
     glfwGetCursorPos(out->glfw, &out->cursor[0], &out->cursor[1]);
     uint32_t extension_count;
     return glfwGetRequiredInstanceExtensions(&extension_count) ||
-           complain("no Vulkan driver can draw to a window: %s", glfw_complaint());
+           complain("no Vulkan driver that can draw to a window is installed");
 }
 
 void window_close(window *w)
