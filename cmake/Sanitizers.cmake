@@ -13,4 +13,4 @@ add_library(winnow_sanitized INTERFACE)
 set(is_executable $<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>)
 target_sources(winnow_sanitized INTERFACE
   $<${is_executable}:$<TARGET_OBJECTS:winnow_sanitizer_settings>>)
-link_libraries(winnow_sanitized)
+link_libraries($<BUILD_INTERFACE:winnow_sanitized>)

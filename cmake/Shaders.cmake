@@ -1,12 +1,15 @@
-find_program(WINNOW_GLSLC glslc HINTS ENV VULKAN_SDK PATH_SUFFIXES bin Bin REQUIRED)
-set(WINNOW_GLSL_INCLUDE_DIR ${PROJECT_SOURCE_DIR}/compute/include CACHE INTERNAL "")
-
-# Compiles each shader to a C initialiser that the target's sources can embed:
+# winnow_embed_shaders(<target> <shader>...)
+#
+# Compiles each shader, which may include Winnow's GLSL headers, to a C initialiser that the target's
+# sources can embed:
 #
 #   static const uint32_t code[] =
 #   #include "cull.comp.inc"
 #       ;
+cmake_policy(VERSION 3.21)
+
 function(winnow_embed_shaders target)
+  find_program(WINNOW_GLSLC glslc HINTS ENV VULKAN_SDK PATH_SUFFIXES bin Bin REQUIRED)
   set(directory ${CMAKE_CURRENT_BINARY_DIR}/${target}_spirv)
   file(MAKE_DIRECTORY ${directory})
   foreach(shader IN LISTS ARGN)

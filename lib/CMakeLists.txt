@@ -1,29 +1,26 @@
 # The baked file and the host's callbacks need no Vulkan. Both the core and the baker hold a copy.
 file(GLOB format_sources CONFIGURE_DEPENDS asset/format/*.c gpu/host.c)
 add_library(winnow_format OBJECT ${format_sources})
-winnow_strict_warnings(winnow_format)
-set_target_properties(winnow_format PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_compile_definitions(winnow_format PRIVATE _CRT_SECURE_NO_WARNINGS)
-target_include_directories(winnow_format PUBLIC include .)
+winnow_library_settings(winnow_format)
+target_include_directories(winnow_format INTERFACE .)
 
 if(WINNOW_BAKE_ONLY)
   return()
 endif()
 
-# Only the headers: Vulkan's functions come from the host's vkGetInstanceProcAddr.
-find_path(WINNOW_VULKAN_INCLUDE_DIR vulkan/vulkan_core.h
-  HINTS ENV VULKAN_SDK PATH_SUFFIXES include Include REQUIRED)
+include(${PROJECT_SOURCE_DIR}/cmake/VulkanHeaders.cmake)
+if(NOT WINNOW_VULKAN_INCLUDE_DIR)
+  message(FATAL_ERROR "Winnow needs the Vulkan headers. Install them, or set VULKAN_SDK.")
+endif()
 find_package(Threads REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS gpu/*.c draw/*.c scene/*.c cull/*.c asset/*.c)
 list(REMOVE_ITEM sources ${format_sources})
 file(GLOB passes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/compute/*.comp)
 
-add_library(winnow ${sources})
-add_library(winnow::winnow ALIAS winnow)
+winnow_add_library(winnow winnow ${sources} $<TARGET_OBJECTS:winnow_format>)
 winnow_embed_shaders(winnow ${passes})
-winnow_strict_warnings(winnow)
 target_compile_definitions(winnow PRIVATE VK_NO_PROTOTYPES)
-target_include_directories(winnow PUBLIC include ${WINNOW_GLSL_INCLUDE_DIR} PRIVATE .)
-target_include_directories(winnow SYSTEM PUBLIC ${WINNOW_VULKAN_INCLUDE_DIR})
-target_link_libraries(winnow PRIVATE winnow_format Threads::Threads $<$<BOOL:${UNIX}>:m>)
+target_include_directories(winnow PUBLIC $<BUILD_INTERFACE:${WINNOW_GLSL_INCLUDE_DIR}>)
+target_include_directories(winnow SYSTEM PUBLIC $<BUILD_INTERFACE:${WINNOW_VULKAN_INCLUDE_DIR}>)
+target_link_libraries(winnow PRIVATE Threads::Threads $<$<BOOL:${UNIX}>:m>)

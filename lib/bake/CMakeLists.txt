@@ -7,11 +7,8 @@ find_package(Threads REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 
-add_library(winnow_bake ${sources})
-add_library(winnow::bake ALIAS winnow_bake)
-winnow_strict_warnings(winnow_bake)
+winnow_add_library(winnow_bake bake ${sources} $<TARGET_OBJECTS:winnow_format>)
 # For sched_getaffinity: a process may be confined to a few of the machine's cores.
 target_compile_definitions(winnow_bake PRIVATE $<$<PLATFORM_ID:Linux>:_GNU_SOURCE>)
-target_include_directories(winnow_bake PUBLIC ../include)
 target_link_libraries(winnow_bake PRIVATE
-  winnow_format meshoptimizer::meshoptimizer Threads::Threads $<$<BOOL:${UNIX}>:m>)
+  meshoptimizer::meshoptimizer Threads::Threads $<$<BOOL:${UNIX}>:m>)

@@ -14,9 +14,10 @@ add_custom_command(
   COMMENT "Embedding the shader headers"
   VERBATIM)
 
-add_library(winnow_glsl glsl.c includes.c ${table})
-add_library(winnow::glsl ALIAS winnow_glsl)
-winnow_strict_warnings(winnow_glsl)
-target_compile_definitions(winnow_glsl PRIVATE _CRT_SECURE_NO_WARNINGS)
-target_include_directories(winnow_glsl PRIVATE .. ${CMAKE_CURRENT_BINARY_DIR})
+# With its own copy of host.c, which a shared core does not export.
+winnow_add_library(winnow_glsl glsl glsl.c includes.c ../gpu/host.c ${table})
+target_include_directories(winnow_glsl PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(winnow_glsl PUBLIC winnow::winnow PRIVATE winnow_shaderc)
+
+# A static shaderc would otherwise be exported with it.
+target_link_options(winnow_glsl PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>)

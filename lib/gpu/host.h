@@ -4,7 +4,9 @@
 
 #include <winnow/base.h>
 
-#ifdef __GNUC__
+#if defined(__MINGW32__) && !defined(__clang__) /* There, plain "printf" means one without %zu. */
+#define WN_PRINTF(format_at) __attribute__((format(gnu_printf, format_at, (format_at) + 1)))
+#elif defined(__GNUC__)
 #define WN_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 #else
 #define WN_PRINTF(format_at)

@@ -30,12 +30,13 @@
 
 #else
 
+#include <stdalign.h>
 #include <stdint.h>
 
 typedef uint32_t wn_uint;
 typedef int32_t wn_int;
 typedef struct wn_vec4 {
-    _Alignas(16) float x;
+    alignas(16) float x;
     float y, z, w;
 } wn_vec4;
 
@@ -45,7 +46,7 @@ typedef struct wn_vec4 {
 #define WN_BLOCK(name) WN_STRUCT(name)
 #define WN_ARRAY(name, type, alignment)
 #define WN_POINTER(name) uint64_t
-#define WN_VEC3(name) _Alignas(16) float(name)[3]
+#define WN_VEC3(name) alignas(16) float name[3] /* NOLINT(bugprone-macro-parentheses) */
 #define WN_PAIR(name, array, noun, a, b)                                                           \
     WN_STRUCT(name)                                                                                \
     {                                                                                              \

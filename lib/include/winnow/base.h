@@ -17,8 +17,12 @@
 
 #ifdef __cplusplus
 #define WN_API extern "C"
-#else
+#elif !defined(WN_BUILDING_SHARED)
 #define WN_API extern
+#elif defined(_WIN32)
+#define WN_API __declspec(dllexport)
+#else
+#define WN_API __attribute__((visibility("default")))
 #endif
 
 typedef enum wn_result {
