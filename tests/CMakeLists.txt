@@ -8,6 +8,14 @@ function(winnow_add_test name target)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
 
+# For a test that calls what the core does not export. A shared core is replaced by its objects.
+function(winnow_see_internals target)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/lib)
+  if(BUILD_SHARED_LIBS)
+    target_sources(${target} PRIVATE $<TARGET_OBJECTS:winnow> $<TARGET_OBJECTS:winnow_format>)
+  endif()
+endfunction()
+
 add_subdirectory(support)
 add_subdirectory(lib)
 add_subdirectory(asset)

@@ -10,7 +10,7 @@ foreach(topic container rules load)
 endforeach()
 
 # For the checksum, to forge files with.
-target_link_libraries(asset_container_test PRIVATE winnow_format)
+winnow_see_internals(asset_container_test)
 target_compile_definitions(asset_container_test PRIVATE
   WINNOW_RELEASED="${CMAKE_CURRENT_SOURCE_DIR}/released")
 

@@ -213,8 +213,8 @@ static void a_path_to_no_baked_file_gives_the_reason(void **state)
                   "cannot be opened");
     assert_logged(&messages, wn_asset_open_file(WINNOW_RELEASED, &desc, &asset), WN_ERROR_IO,
                   "the file cannot be");
-    assert_logged(&messages, wn_asset_open_file(__FILE__, &desc, &asset), WN_ERROR_INVALID_FILE,
-                  "signature");
+    assert_logged(&messages, wn_asset_open_file(WINNOW_RELEASED "/../sample.c", &desc, &asset),
+                  WN_ERROR_INVALID_FILE, "signature");
     assert_logged(&messages, wn_asset_open_file(NULL, &desc, &asset), WN_ERROR_INVALID_ARGUMENT,
                   "path");
 }

@@ -35,7 +35,7 @@ winnow_embed_shaders(counters_test shaders/counting.comp)
 winnow_library_test(programs)
 winnow_embed_shaders(programs_test shaders/echo.comp shaders/sample.comp shaders/storage.comp
   shaders/texel_buffer.comp shaders/bare_texture.comp)
-target_include_directories(programs_test PRIVATE ${PROJECT_SOURCE_DIR}/lib)
+winnow_see_internals(programs_test)
 winnow_library_test(survivors 128 512)
 if(TARGET winnow::glsl)
   winnow_library_test(glsl)
