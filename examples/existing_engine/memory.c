@@ -77,6 +77,7 @@ buffer gpu_buffer(gpu *g, VkBufferUsageFlags usage, const void *contents, size_t
     const allocation a = gpu_allocate(
         g, needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT, 0);
     VK(vkBindBufferMemory(g->device, handle, a.memory, a.offset));
+    EXPECT(a.mapped);
     if (contents) {
         memcpy(a.mapped, contents, size);
     }
