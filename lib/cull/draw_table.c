@@ -1,7 +1,7 @@
 /* Cuts a view's draws into ranges, and lays out their commands. */
 #include "cull/draw_list.h"
 
-enum { INDEXED_WORDS = 5, PLAIN_WORDS = 4, WORD = sizeof(uint32_t) };
+enum { INDEXED_WORDS = 5, PLAIN_WORDS = 4, WORD_SIZE = sizeof(uint32_t) };
 
 /* A range as the GPU sees it. An expanded one shows as two: its own commands, and whole draws. */
 typedef struct cut {
@@ -124,9 +124,9 @@ static wn_result allocate(const layout *l, uint32_t draw_count)
     arrays[WN_TABLE_SEGMENTS].size = segments * sizeof(WnSegment);
     arrays[WN_TABLE_SEGMENT_LEDGER].size = segments > 0 ? wn_ledger_size(segments) : 0;
     for (size_t set = 0; set < sets; set++) {
-        arrays[WN_TABLE_COUNTS + set].size = (VkDeviceSize)wn_gpu_range_count(table) * WORD;
-        arrays[WN_TABLE_COMMANDS + set].size = words * WORD;
-        arrays[WN_TABLE_EXPANDED_WORDS + set].size = expanded_words * WORD;
+        arrays[WN_TABLE_COUNTS + set].size = (VkDeviceSize)wn_gpu_range_count(table) * WORD_SIZE;
+        arrays[WN_TABLE_COMMANDS + set].size = words * WORD_SIZE;
+        arrays[WN_TABLE_EXPANDED_WORDS + set].size = expanded_words * WORD_SIZE;
     }
     WN_TRY(
         wn_arrays_allocate(context, WN_BUFFER_INDIRECT, arrays, WN_TABLE_ARRAYS, &table->buffer));
@@ -190,7 +190,7 @@ static void stage(const layout *l)
 
 static wn_span words_at(wn_span array, VkDeviceSize first, VkDeviceSize count)
 {
-    return wn_subspan(array, first * WORD, count * WORD);
+    return wn_subspan(array, first * WORD_SIZE, count * WORD_SIZE);
 }
 
 /* Returns the place after those that it wrote. */
@@ -200,7 +200,7 @@ static wn_range *show_range(const layout *l, const cut *c, uint32_t set, wn_rang
     wn_range whole = {.facing = c->draws->facing,
                       .address = wn_view_address(l->view),
                       .indices = c->draws->part->draw.indices,
-                      .stride = command_words(c) * WORD,
+                      .stride = command_words(c) * WORD_SIZE,
                       .max_count = c->length * (is_expanded(c) ? set + 1 : 1)};
     const VkDeviceSize whole_words = (VkDeviceSize)whole.max_count * command_words(c);
     if (!is_expanded(c)) {
@@ -212,17 +212,17 @@ static wn_range *show_range(const layout *l, const cut *c, uint32_t set, wn_rang
     const wn_span words = arrays[WN_TABLE_EXPANDED_WORDS + set];
     const wn_span header = words_at(words, c->first_word, WN_VIEW_WORDS);
     whole.commands = words_at(words, c->first_word + WN_VIEW_WORDS, whole_words);
-    whole.count = wn_subspan(header, offsetof(WnView, whole_count), WORD);
+    whole.count = wn_subspan(header, offsetof(WnView, whole_count), WORD_SIZE);
 
     wn_range fine = whole;
     fine.grain = c->draws->grain;
     fine.loses_back_faces = c->draws->loses_back_faces;
     fine.address = header.address;
-    fine.stride = WN_COMMAND_WORDS * WORD;
+    fine.stride = WN_COMMAND_WORDS * WORD_SIZE;
     fine.max_count = c->room;
     fine.commands =
         words_at(words, first_command_word(c), (VkDeviceSize)c->room * WN_COMMAND_WORDS);
-    fine.count = wn_subspan(header, offsetof(WnView, count), WORD);
+    fine.count = wn_subspan(header, offsetof(WnView, count), WORD_SIZE);
     if (fine.grain == WN_GRAIN_TRIANGLES) {
         fine.indices = (wn_index_binding){.buffer = l->pools[set].arrays[WN_POOL_INDICES].buffer,
                                           .type = VK_INDEX_TYPE_UINT32};

@@ -12,7 +12,7 @@ enum { FIRST_COMMANDS = 1 << 16, LEAST_ITEMS = 1 << 8 };
 /* Each thing's share of the budget, as a divisor. */
 enum { ITEM_SHARE = 8, MESHLET_SHARE = 8, COMMAND_SHARE = 4, TRIANGLE_SHARE = 2 };
 
-enum { WORD = sizeof(uint32_t), TRIANGLE_BYTES = 4 * WORD };
+enum { WORD_SIZE = sizeof(uint32_t), TRIANGLE_BYTES = 4 * WORD_SIZE };
 
 static VkDeviceSize budget_of_a_set(const wn_view *view)
 {
@@ -39,7 +39,7 @@ static WnRoom room_limit(const wn_view *view)
     const VkDeviceSize budget = budget_of_a_set(view);
     const bool tests = view->desc.grain == WN_GRAIN_TRIANGLES;
     const VkDeviceSize meshlet_bytes =
-        sizeof(WnTask) + (tests ? WN_LEDGER_ENTRY_BYTES + mask_words_for(view) * WORD : 0);
+        sizeof(WnTask) + (tests ? WN_LEDGER_ENTRY_BYTES + mask_words_for(view) * WORD_SIZE : 0);
     const VkDeviceSize most_meshlets = tests ? WN_MAX_TESTED_MESHLETS : WN_MAX_TASKS;
     const VkDeviceSize items = budget / ITEM_SHARE / (WN_ITEM_BYTES + WN_LEDGER_ENTRY_BYTES);
     const VkDeviceSize meshlets = WN_MIN(budget / MESHLET_SHARE / meshlet_bytes, most_meshlets);
@@ -50,7 +50,7 @@ static WnRoom room_limit(const wn_view *view)
 
 uint32_t wn_command_limit(const wn_view *view)
 {
-    const VkDeviceSize fit = budget_of_a_set(view) / COMMAND_SHARE / WN_COMMAND_WORDS / WORD;
+    const VkDeviceSize fit = budget_of_a_set(view) / COMMAND_SHARE / WN_COMMAND_WORDS / WORD_SIZE;
     return (uint32_t)fit;
 }
 
@@ -143,12 +143,12 @@ wn_result wn_pool_grow(const wn_view *view, uint32_t set, wn_pool *out)
                      .mask_words = mask_words,
                      .workgroups = WN_MAX(wn_workgroups_to_fill(view->context), needed)};
     wn_span *arrays = out->arrays;
-    arrays[WN_POOL_INDICES].size = (VkDeviceSize)room.triangles * 3 * WORD;
-    arrays[WN_POOL_SOURCE_TRIANGLES].size = (VkDeviceSize)room.triangles * WORD;
+    arrays[WN_POOL_INDICES].size = (VkDeviceSize)room.triangles * 3 * WORD_SIZE;
+    arrays[WN_POOL_SOURCE_TRIANGLES].size = (VkDeviceSize)room.triangles * WORD_SIZE;
     arrays[WN_POOL_ITEMS].size = (VkDeviceSize)room.items * WN_ITEM_BYTES;
     arrays[WN_POOL_ITEM_LEDGER].size = wn_ledger_size(room.items);
     arrays[WN_POOL_LISTED].size = room.meshlets * sizeof(WnTask);
-    arrays[WN_POOL_MASKS].size = tested * mask_words * WORD;
+    arrays[WN_POOL_MASKS].size = tested * mask_words * WORD_SIZE;
     arrays[WN_POOL_MESHLET_LEDGER].size = wn_ledger_size(tested);
     WN_TRY(
         wn_arrays_allocate(view->context, WN_BUFFER_INDEX, arrays, WN_POOL_ARRAYS, &out->buffer));
