@@ -57,7 +57,8 @@ static outputs cull(world *w)
 
 static void assert_buffer_holds(fixture *f, const wn_buffer *buffer, const void *data, size_t size)
 {
-    assert_int_equal(wn_buffer_span(buffer).size, size);
+    assert_int_equal(wn_buffer_span(buffer).size,
+                     (size + 3) / 4 * 4); /* Shaders read whole words. */
     const wn_readback *copy = fixture_read_back(f, wn_buffer_span(buffer));
     fixture_finish(f);
     assert_memory_equal(wn_readback_data(copy), data, size);

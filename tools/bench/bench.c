@@ -65,8 +65,8 @@ status bench_command(int argc, char **argv)
     bool ok;
     if (request.input) {
         model m;
-        ok = load_input(request.input, true, &m) && spares_input(request.report, &m) &&
-             bench(&request, &m);
+        ok = load_input(request.input, &m) && spares_input(request.report, &m) &&
+             bake_input(request.input, request.lod_error > 0, &m) && bench(&request, &m);
         close_input(&m);
     } else {
         ok = request.list ? list_cases(request.json) : bench(&request, NULL);

@@ -15,6 +15,7 @@ typedef struct bench_result {
     uint32_t instances, drawn, commands;
     uint32_t pixel_owners; /* Of those drawn; 0 where it is not counted. */
     uint64_t triangles;    /* Drawn; 0 where they are not counted. */
+    uint64_t fallbacks;    /* Over all frames. */
     double gpu_us, spread_us;
     double cpu_us, cpu_spread_us;
     bool is_one_frame; /* gpu_us is no median, so all of the spread is noise in it. */
@@ -58,6 +59,7 @@ extern const size_t case_count;
 
 case_runner run_cloud, run_cloud_frame, run_pyramid;
 case_runner run_views, run_street, run_cuts;
+case_runner run_meshlets, run_triangles, run_statues;
 case_runner run_append;
 case_runner run_workgroup_append;
 case_runner run_multi_draw;

@@ -12,7 +12,7 @@ bool load_city(uint32_t instances, model *out)
 {
     char name[32];
     (void)snprintf(name, sizeof name, "city:%u", instances);
-    return load_input(name, true, out);
+    return load_input(name, out);
 }
 
 model_camera street_camera(uint32_t street, uint32_t frame)

@@ -88,7 +88,7 @@ bool flat_create(const gpu *g, const model *m, VkImageView depth, flat *out)
     const size_t count = m->instance_count;
     *out = (flat){.gpu = g, .push.instance_count = m->instance_count};
     FlatPush *push = &out->push;
-    if (!create_kernels(g->handles->device, depth, out) ||
+    if ((depth && !create_kernels(g->handles->device, depth, out)) ||
         !create_array(g, count * sizeof(uint32_t), &out->visibility, &push->visibility) ||
         !create_array(g, sizeof(float) * FLAT_PITCH * FLAT_FIRST_ROW(FLAT_LEVELS), &out->pyramid,
                       &push->pyramid) ||
@@ -138,17 +138,22 @@ void flat_set_camera(flat *f, const model_camera *camera)
     f->push.pixel = 2 * tanf(half_y) / FLAT_HEIGHT;
 }
 
-static void record_phase(VkCommandBuffer cmd, const flat *f, uint32_t phase)
+void flat_record_kernel(VkCommandBuffer cmd, const flat *f, const kernel *k, VkDeviceSize counter,
+                        uint32_t workgroups)
 {
     FlatPush push = f->push;
-    const VkDeviceSize counter = phase == FLAT_LATE ? sizeof(uint32_t) : 0;
     push.count += counter;
     vkCmdFillBuffer(cmd, wn_buffer_span(f->count).buffer, counter, sizeof(uint32_t), 0);
     memory_barrier(cmd, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT);
-    kernel_dispatch(cmd, &f->culls[phase], &push,
-                    (push.instance_count + FLAT_WORKGROUP - 1) / FLAT_WORKGROUP);
+    kernel_dispatch(cmd, k, &push, workgroups);
     memory_barrier(cmd, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
                    VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT | VK_PIPELINE_STAGE_VERTEX_SHADER_BIT);
+}
+
+static void record_phase(VkCommandBuffer cmd, const flat *f, uint32_t phase)
+{
+    flat_record_kernel(cmd, f, &f->culls[phase], phase == FLAT_LATE ? sizeof(uint32_t) : 0,
+                       (f->push.instance_count + FLAT_WORKGROUP - 1) / FLAT_WORKGROUP);
 }
 
 bool flat_record_cull(VkCommandBuffer cmd, void *user)

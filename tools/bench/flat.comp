@@ -10,10 +10,7 @@ layout(push_constant) uniform Push { FlatPush push; };
 
 layout(constant_id = 0) const uint PHASE = FLAT_FRUSTUM;
 
-vec3 rotate(vec4 q, vec3 v)
-{
-    return v + 2 * cross(q.xyz, cross(q.xyz, v) + q.w * v);
-}
+#include "flat.glsl"
 
 // Against reversed Z, by the cube around the sphere and the four texels that hold it.
 bool occluded(vec3 centre, float radius)
@@ -53,12 +50,10 @@ void main()
     float scale = push.instances.at[i].scale;
     vec3 world = rotate(push.instances.at[i].rotation, push.meshes.at[mesh].centre) * scale +
                  push.instances.at[i].position;
-    vec3 centre = vec4(world, 1) * mat3x4(push.view[0], push.view[1], push.view[2]);
+    vec3 centre = to_view(world);
     float radius = push.meshes.at[mesh].radius * scale;
 
-    bool visible = centre.z * push.sides.y - abs(centre.x) * push.sides.x > -radius &&
-                   centre.z * push.sides.w - abs(centre.y) * push.sides.z > -radius &&
-                   centre.z + radius > push.z_near && centre.z - radius < push.z_far;
+    bool visible = in_frustum(centre, radius);
     if (PHASE == FLAT_LATE) {
         visible = visible && !occluded(centre, radius);
         push.visibility.at[i] = uint(visible);

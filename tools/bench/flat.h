@@ -17,7 +17,8 @@ typedef struct flat {
 } flat;
 
 /* For a model of one-part meshes under uniform scales, and a depth image of FLAT_WIDTH by
- * FLAT_HEIGHT. `out` is to be destroyed even after a failure, with the GPU idle. */
+ * FLAT_HEIGHT, or none for a flat that only lends its instances. `out` is to be destroyed even
+ * after a failure, with the GPU idle. */
 bool flat_create(const gpu *g, const model *m, VkImageView depth, flat *out);
 void flat_destroy(flat *f);
 
@@ -29,6 +30,10 @@ void flat_set_camera(flat *f, const model_camera *camera);
 bool flat_record_cull(VkCommandBuffer cmd, void *user);
 bool flat_record_pyramid(VkCommandBuffer cmd, void *user);
 bool flat_record_frame(VkCommandBuffer cmd, void *user);
+
+/* Resets the count at that byte offset, and runs the kernel with the flat's push constants. */
+void flat_record_kernel(VkCommandBuffer cmd, const flat *f, const kernel *k, VkDeviceSize counter,
+                        uint32_t workgroups);
 
 /* How many instances the last frustum or early cull kept. Waits for the GPU. */
 bool flat_survivors(const flat *f, uint32_t *out);

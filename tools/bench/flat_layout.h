@@ -62,6 +62,20 @@ WN_ARRAY(FlatInstances, FlatInstance, 16)
 WN_ARRAY(FlatMeshes, FlatMesh, 16)
 WN_ARRAY(FlatCommands, FlatCommand, 8)
 
+WN_ARRAY(FlatTriangles, uvec4, 16) /* Three corners and the instance. */
+
+/* For the baseline inside meshes, in place of the meshes. */
+WN_BLOCK(FlatPieces)
+{
+    WN_POINTER(WnVectors) spheres;
+    WN_POINTER(WnVectors) cones;
+    WN_POINTER(WnWords) indices; /* With meshlets, where the indices of each start. */
+    WN_POINTER(WnWords) vertices;
+    wn_uint vertex_words;
+    wn_uint workgroup_bits; /* An instance has 2^this workgroups. */
+    wn_uint unused[2];
+};
+
 WN_STRUCT(FlatPush)
 {
     wn_vec4 view[3]; /* Rows, with +Z forward. */

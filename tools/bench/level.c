@@ -1,6 +1,7 @@
 /* Whole frames of a user's INPUT at one cull level, along its path. */
 #include "bench/case.h"
 #include "bench/subject.h"
+#include "cli/input.h"
 #include "cli/print.h"
 #include "render/renderer.h"
 
@@ -15,7 +16,7 @@ typedef struct tour {
     stopwatch stopwatch;
     contender timing;
 
-    uint64_t drawn, commands, triangles; /* Sums over the frames. */
+    uint64_t drawn, commands, triangles, fallbacks; /* Sums over the frames. */
     uint32_t frames;
     double *lap_us; /* By lap, then frame. One more row has the sum of those that cull. */
 } tour;
@@ -39,6 +40,7 @@ static bool tally_frame(void *user)
     if (!renderer_stats(&t->renderer, &stats)) {
         return false;
     }
+    t->fallbacks += stats.fallbacks;
     t->drawn += stats.instances_drawn;
     t->commands += stats.commands;
     t->triangles += stats.vertices / 3;
@@ -59,6 +61,7 @@ static bench_result summarise(const tour *t)
     r.drawn = (uint32_t)(t->drawn / t->frames);
     r.commands = (uint32_t)(t->commands / t->frames);
     r.triangles = t->triangles / t->frames;
+    r.fallbacks = t->fallbacks;
     r.cull_us = median(row_of(t, MOST_LAPS), t->frames);
     for (uint32_t i = 0; i < t->stopwatch.finished.count; i++) {
         r.passes[i] = (pass_time){t->stopwatch.finished.names[i], median(row_of(t, i), t->frames)};
@@ -66,35 +69,19 @@ static bench_result summarise(const tour *t)
     return r;
 }
 
-/* A baked file loads with its own instances, however many the model has. */
-static bool replicate_baked(const gpu_model *resident, const model *m)
-{
-    const wn_loaded_asset *loaded = resident->baked;
-    if (m->instance_count < loaded->instance_count) {
-        TRY(wn_scene_remove_instances(resident->scene, loaded->instances + m->instance_count,
-                                      loaded->instance_count - m->instance_count));
-    }
-    for (uint32_t i = loaded->instance_count; i < m->instance_count; i++) {
-        const wn_instance_desc copy = {.transform = m->instances[i].transform,
-                                       .mesh = loaded->meshes[m->instances[i].mesh]};
-        TRY(wn_scene_add_instances(resident->scene, &copy, 1, NULL));
-    }
-    return true;
-}
-
 static bool take_tour(const gpu *g, const model *m, cull_level level, race_rules rules, tour *t)
 {
     const subject *s = t->subject;
     const render_settings settings = {
-        .size = {s->size[0], s->size[1]}, .samples = 1, .cull = level, .lod_error = 1};
+        .size = {s->size[0], s->size[1]}, .samples = 1, .cull = level, .lod_error = s->lod_error};
     if (!stopwatch_create(g->handles, &t->stopwatch) ||
-        !renderer_create(g->device, m, &s->extent, &settings, &t->renderer) ||
-        (m->baked && !replicate_baked(&t->renderer.resident, m))) {
+        !renderer_create(g->device, m, &s->extent, &settings, &t->renderer)) {
         return false;
     }
     t->renderer.stopwatch = &t->stopwatch;
     t->timing = (contender){.record = record_frame, .inspect = tally_frame, .user = t};
-    return race(g, rules, &t->timing, 1);
+    return (level < CULL_MESHLETS || let_room_grow(g, t->renderer.view, &t->timing)) &&
+           race(g, rules, &t->timing, 1);
 }
 
 bool run_level(const gpu *g, const bench_case *spec, race_rules rules, bench_result *out)
@@ -118,4 +105,23 @@ bool run_level(const gpu *g, const bench_case *spec, race_rules rules, bench_res
     free(t.lap_us);
     free(copies.instances);
     return ok;
+}
+
+bool run_statues(const gpu *g, const bench_case *spec, race_rules rules, bench_result *out)
+{
+    char name[32];
+    (void)snprintf(name, sizeof name, "statues:%u", spec->instances);
+    model m;
+    if (!load_input(name, &m) || !bake_input(name, false, &m)) {
+        return false;
+    }
+    const subject s = subject_of(&m, m.instance_count, (uint32_t[]){1920, 1080}, 0);
+    bench_case level = {.instances = m.instance_count, .subject = &s, .level = CULL_OCCLUSION};
+    bench_result baseline;
+    bool ok = run_level(g, &level, rules, &baseline);
+    level.level = CULL_TRIANGLES;
+    ok = ok && run_level(g, &level, rules, out);
+    out->baseline_us = ok ? baseline.gpu_us : 0;
+    close_input(&m);
+    return ok && (out->fallbacks == 0 || complain("the cull fell back on whole instances"));
 }

@@ -73,7 +73,7 @@ static void plan_levels(session *s, const gpu *g, const model *m)
     const uint32_t *usual_size = is_software(g) ? (uint32_t[]){640, 360} : (uint32_t[]){1920, 1080};
     const uint32_t instances = r->instances ? r->instances : m->instance_count;
     const uint32_t parts_each = (uint32_t)(count_placed(m).parts / m->instance_count) + 1;
-    s->subject = subject_of(m, instances, r->size[0] ? r->size : usual_size);
+    s->subject = subject_of(m, instances, r->size[0] ? r->size : usual_size, r->lod_error);
     for (cull_level level = 0; level < CULL_LEVEL_COUNT; level++) {
         const bench_case spec = {.name = cull_level_name(level),
                                  .description = "whole frames at this cull level",

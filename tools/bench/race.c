@@ -177,3 +177,20 @@ bool race(const gpu *g, race_rules rules, contender *contenders, uint32_t count)
     free(t.ticks);
     return ok;
 }
+
+bool let_room_grow(const gpu *g, const wn_view *view, contender *c)
+{
+    enum { MOST_STEPS = 8 }; /* Each kind of room is known once the one before suffices. */
+    wn_view_stats stats = {.fallbacks = 1};
+    for (int step = 0; step < MOST_STEPS && stats.fallbacks > 0; step++) {
+        VkCommandBuffer cmd;
+        TRY(wn_device_begin_frame(g->device, &cmd));
+        if (!c->record(cmd, c->user)) {
+            return false;
+        }
+        TRY(wn_device_submit(g->device, VK_NULL_HANDLE, VK_NULL_HANDLE));
+        TRY(wn_device_wait(g->device));
+        TRY(wn_view_get_stats(view, &stats));
+    }
+    return true;
+}

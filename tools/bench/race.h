@@ -4,6 +4,8 @@
 
 #include "cli/gpu.h"
 
+#include <winnow/view.h>
+
 enum { LEAST_FRAMES = 21 };
 
 typedef struct race_rules {
@@ -37,6 +39,10 @@ typedef struct contender {
 /* Warms the GPU up, then runs every contender once a frame, by default on a cold cache. Returns
  * with the GPU idle. */
 bool race(const gpu *g, race_rules rules, contender *contenders, uint32_t count);
+
+/* Runs a contender's first frame until its view has room for all that it expands, as it would have
+ * a few frames into a game. */
+bool let_room_grow(const gpu *g, const wn_view *view, contender *c);
 
 /* Sorts the values. */
 double median(double *values, uint32_t count);

@@ -61,7 +61,7 @@ static bool check_combination(const bench_request *r)
 
 status parse_bench_request(int argc, char **argv, bench_request *out)
 {
-    *out = (bench_request){.tolerance = 10};
+    *out = (bench_request){.lod_error = 1, .tolerance = 10};
     bool has_seconds = false;
     const option options[] = {
         {"--case", "NAME", "Run this case, or cull level of INPUT; repeatable (default: all)",
@@ -77,6 +77,8 @@ status parse_bench_request(int argc, char **argv, bench_request *out)
         {"--meshes", "N", "Use this many meshes in every case", parse_count, .out = &out->meshes},
         {"--size", "WxH", "INPUT's picture (default 1920x1080; 640x360 in software)", parse_size,
          .out = out->size},
+        {"--lod-error", "PIXELS", "INPUT's error to tolerate; 0 for the finest LOD (default 1)",
+         parse_amount, .out = &out->lod_error},
         {"--frames", "N", "Frames to take the median of (default 101; 21 in software)",
          parse_frames, .out = &out->frames},
         {"--time-limit", "SECONDS", "Skip a case that would take longer; 0 for none (default 20)",

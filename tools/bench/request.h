@@ -10,6 +10,7 @@ typedef struct bench_request {
     bool by_name, list, warm, json;
     uint32_t frames, instances, meshes, size[2]; /* 0: the default. */
     float seconds;                               /* For each case; 0 for no limit. */
+    float lod_error;                             /* Pixels. */
     float tolerance;                             /* Per cent. */
     gpu_options gpu;
 } bench_request;

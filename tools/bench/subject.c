@@ -34,9 +34,10 @@ static model_camera at_the_aisle(const subject *s)
     return camera_looking_at(eye, target, glm_rad(FOV_DEGREES));
 }
 
-subject subject_of(const model *m, uint32_t instances, const uint32_t size[2])
+subject subject_of(const model *m, uint32_t instances, const uint32_t size[2], float lod_error)
 {
-    subject s = {.model = m, .size = {size[0], size[1]}, .extent = ball_around(m)};
+    subject s = {
+        .model = m, .size = {size[0], size[1]}, .extent = ball_around(m), .lod_error = lod_error};
     s.spacing = spacing_of(m, &s.extent);
     if (instances > m->instance_count) {
         s.path = "a walk among the copies";

@@ -7,8 +7,9 @@
 typedef struct subject {
     const model *model;
     uint32_t size[2]; /* Of the picture. */
-    ball extent;      /* Of one copy. */
-    double spacing;   /* Between copies. */
+    float lod_error;
+    ball extent;    /* Of one copy. */
+    double spacing; /* Between copies. */
 
     const char *path; /* In words. */
     model_camera start;
@@ -16,7 +17,7 @@ typedef struct subject {
 } subject;
 
 /* Borrows the model. The path is laid out for `instances`, and stays the same for fewer. */
-subject subject_of(const model *m, uint32_t instances, const uint32_t size[2]);
+subject subject_of(const model *m, uint32_t instances, const uint32_t size[2], float lod_error);
 
 /* Those of the model come first, and then each copy's, in a square that grows from one corner. */
 model_instance subject_instance(const subject *s, uint32_t index);

@@ -151,7 +151,7 @@ status bake_command(int argc, char **argv)
         return parsed;
     }
     model m;
-    bool succeeded = load_input(request.input, false, &m) && spares_input(request.output, &m) &&
+    bool succeeded = load_input(request.input, &m) && spares_input(request.output, &m) &&
                      spares_input(request.depfile, &m);
     /* The asset comes last, so that a build never finds it fresh beside a stale list. */
     wn_asset *asset = NULL;

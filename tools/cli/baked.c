@@ -197,10 +197,11 @@ bool baked_open(const char *path, model *out, failure *why)
            fail(why, "%.250s: %s", path, why->message);
 }
 
-bool bake_in_place(model *m, failure *why)
+bool bake_in_place(model *m, bool with_lods, failure *why)
 {
     wn_asset *asset;
-    if (!bake_model(m, &(wn_bake_options){0}, (wn_progress){0}, &asset, why)) {
+    if (!bake_model(m, &(wn_bake_options){.max_lods = with_lods ? 0 : 1}, (wn_progress){0}, &asset,
+                    why)) {
         return false;
     }
     model_free(m);

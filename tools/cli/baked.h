@@ -19,7 +19,7 @@ bool baked_open(const char *path, model *out, failure *why);
 void baked_close(model *m);
 
 /* Replaces a model with the outline of its bake in memory, as if that had been saved and opened. */
-bool bake_in_place(model *m, failure *why);
+bool bake_in_place(model *m, bool with_lods, failure *why);
 
 /* Leaves the library's last message in `why`. */
 wn_logger log_to_failure(failure *why);

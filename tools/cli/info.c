@@ -56,7 +56,7 @@ status info_command(int argc, char **argv)
         return parsed;
     }
     model m;
-    const bool succeeded = load_input(input, false, &m) && report(&m, json);
+    const bool succeeded = load_input(input, &m) && report(&m, json);
     close_input(&m);
     return succeeded ? STATUS_OK : STATUS_FAILED;
 }

@@ -9,7 +9,7 @@ bool input_is_file(const char *input)
     return is_baked_path(input) || model_is_file(input);
 }
 
-static bool load_source(const char *input, bool with_lods, model *out, failure *why)
+static bool load_source(const char *input, model *out, failure *why)
 {
     if (!model_load(input, out, why)) {
         return false;
@@ -17,18 +17,27 @@ static bool load_source(const char *input, bool with_lods, model *out, failure *
     if (out->left_out) {
         complain("%s: left out %s", input, model_left_out(out).text);
     }
-    return !with_lods || model_build_lods(out, why);
+    return true;
 }
 
-bool load_input(const char *input, bool with_lods, model *out)
+bool load_input(const char *input, model *out)
 {
     failure why;
-    if (is_baked_path(input) ? baked_open(input, out, &why)
-                             : load_source(input, with_lods, out, &why)) {
+    if (is_baked_path(input) ? baked_open(input, out, &why) : load_source(input, out, &why)) {
         return true;
     }
     close_input(out);
     return complain("%s", why.message);
+}
+
+bool bake_input(const char *input, bool with_lods, model *m)
+{
+    failure why;
+    if (m->baked || bake_in_place(m, with_lods, &why)) {
+        return true;
+    }
+    close_input(m);
+    return complain("%s: %s", input, why.message);
 }
 
 void close_input(model *m)

@@ -7,8 +7,11 @@
 /* As against a built-in scene. */
 bool input_is_file(const char *input);
 
-/* A baked file has the LODs that it has. On failure `out` is left empty. */
-bool load_input(const char *input, bool with_lods, model *out);
+/* On failure `out` is left empty. */
+bool load_input(const char *input, model *out);
+
+/* Gives it meshlets, and LODs if asked, unless it is a baked file. On failure it is closed. */
+bool bake_input(const char *input, bool with_lods, model *m);
 void close_input(model *m);
 
 /* These complain if writing `output`, which may be NULL, would replace the file `source`, or any

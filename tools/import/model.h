@@ -169,6 +169,10 @@ wn_box model_lod_bounds(const model *m, const model_lod *lod);
 
 void model_free(model *m);
 
+/* The benchmark's field: a statue of over 400,000 triangles in one part, without LODs, placed on a
+ * square grid that its camera sees whole. */
+bool model_statue_field(uint32_t instance_count, model *out, failure *why);
+
 /* The benchmark's cloud, over `mesh_count` meshes in one material. Only each instance's choice of
  * mesh depends on `mesh_count`. */
 bool model_cloud(uint32_t instance_count, uint32_t mesh_count, model *out, failure *why);

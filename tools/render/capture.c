@@ -20,8 +20,7 @@ bool capture_record(VkCommandBuffer cmd, const renderer *r, const model_camera *
         TRY(wn_cmd_read_depth(cmd, r->target, &out->depth));
     }
     if (paths->drawn && !r->surfaces.direct) {
-        wn_context *context = wn_device_get_handles(r->device)->context;
-        TRY(wn_cmd_read_back(cmd, context, wn_view_list(r->view), &out->list));
+        return drawn_record(cmd, renderer_context(r), r->view, &out->draws);
     }
     return true;
 }
@@ -74,34 +73,23 @@ static void write_name(FILE *file, const model *m, size_t index)
     (void)fputc('\n', file);
 }
 
-/* Without a list, the frame drew every instance at its finest. */
-static void mark_drawn_names(const capture *c, uint32_t instances_drawn, bool *drawn)
-{
-    const model *m = c->renderer->model;
-    const uint32_t *list = wn_readback_data(c->list);
-    for (uint32_t i = 0; i < instances_drawn; i++) {
-        const wn_list_entry entry =
-            list ? wn_list_entry_decode(list[i]) : (wn_list_entry){.index = i};
-        if (m->meshes[m->instances[entry.index].mesh].lods[entry.lod].part_count > 0) {
-            drawn[name_index(m, entry.index)] = true;
-        }
-    }
-}
-
 static bool write_drawn(FILE *file, const void *contents)
 {
     const capture *c = contents;
     const model *m = c->renderer->model;
-    wn_view_stats stats;
-    if (!renderer_stats(c->renderer, &stats)) {
-        return false;
-    }
     const size_t name_count = (size_t)m->node_count + m->instance_count;
-    bool *drawn = calloc(name_count, sizeof *drawn);
+    bool *drawn = calloc(name_count + m->instance_count, sizeof *drawn);
     if (!drawn) {
         return false;
     }
-    mark_drawn_names(c, stats.instances_drawn, drawn);
+    bool *instances = drawn + name_count;
+    if (!c->renderer->surfaces.direct) {
+        drawn_mark(&c->draws, instances);
+    }
+    for (uint32_t i = 0; i < m->instance_count; i++) {
+        const bool has_parts = m->meshes[m->instances[i].mesh].lods[0].part_count > 0;
+        drawn[name_index(m, i)] |= c->renderer->surfaces.direct ? has_parts : instances[i];
+    }
     for (size_t i = 0; i < name_count; i++) {
         if (drawn[i]) {
             write_name(file, m, i);
@@ -123,5 +111,5 @@ void capture_destroy(capture *c)
 {
     wn_readback_destroy(c->colour);
     wn_readback_destroy(c->depth);
-    wn_readback_destroy(c->list);
+    drawn_destroy(&c->draws);
 }

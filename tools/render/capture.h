@@ -2,6 +2,7 @@
 #ifndef WINNOW_RENDER_CAPTURE_H
 #define WINNOW_RENDER_CAPTURE_H
 
+#include "render/drawn.h"
 #include "render/renderer.h"
 
 /* Each is NULL if not wanted. */
@@ -15,7 +16,8 @@ typedef struct capture {
     capture_paths paths;
     const renderer *renderer;
     wn_camera camera;
-    wn_readback *colour, *depth, *list;
+    wn_readback *colour, *depth;
+    drawn_commands draws;
 } capture;
 
 /* Follows renderer_draw, with the same camera. `out` is to be destroyed even after a failure. */

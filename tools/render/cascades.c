@@ -102,6 +102,7 @@ void fit_cascades(const model_camera *from, const wn_camera *viewer, const ball 
                             size);
         out[i].depth_clamp = true; /* Casters may lie anywhere between the cube and the sun. */
         out[i].ignore_frustum = viewer->ignore_frustum;
+        out[i].samples = 1;
         out[i].lod_camera = viewer;
         start = end;
     }

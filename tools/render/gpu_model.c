@@ -81,13 +81,14 @@ static bool fill_scene(const gpu_model *g, const model *m)
     return filled;
 }
 
-static bool load_baked(VkCommandBuffer cmd, const wn_asset *asset, gpu_model *g)
+static bool load_baked(VkCommandBuffer cmd, const model *m, gpu_model *g)
 {
     /* Blended materials are drawn opaque here, so they do write depth. */
-    TRY(wn_cmd_load_asset(cmd, g->scene, asset, NULL, &g->baked));
+    TRY(wn_cmd_load_asset(cmd, g->scene, m->baked, &(wn_load_desc){.meshes_only = true},
+                          &g->baked));
     g->vertices = g->baked->vertices;
     g->layout = g->baked->layout;
-    return true;
+    return add_instances(g->scene, m, g->baked->meshes);
 }
 
 bool gpu_model_create(wn_device *device, const model *m, gpu_model *out)
@@ -98,7 +99,7 @@ bool gpu_model_create(wn_device *device, const model *m, gpu_model *out)
     TRY(wn_scene_create(context, &desc, &out->scene));
     VkCommandBuffer cmd;
     TRY(wn_device_begin_frame(device, &cmd));
-    const bool loaded = m->baked ? load_baked(cmd, m->baked, out)
+    const bool loaded = m->baked ? load_baked(cmd, m, out)
                                  : upload_geometry(cmd, context, m, out) && fill_scene(out, m);
     /* Even after a failure, so that the device can begin another frame. */
     return wn_device_submit(device, VK_NULL_HANDLE, VK_NULL_HANDLE) == WN_OK && loaded;

@@ -14,8 +14,10 @@ static bool draw_frames(const render_request *request, renderer *r, const model_
             return false;
         }
         TRY(wn_device_submit(r->device, VK_NULL_HANDLE, VK_NULL_HANDLE));
+        /* A view's room grows by what completed frames asked for. */
+        TRY(wn_device_wait(r->device));
     }
-    return wn_device_wait(r->device) == WN_OK;
+    return true;
 }
 
 bool draw_and_save(const render_request *request, renderer *r, const model_camera *camera,
@@ -50,6 +52,10 @@ static void print_summary(const render_request *request, const placed *total, co
         printf("\nOf the instances drawn, %s came late, after the depth pyramid.\n",
                grouped(stats->instances_late).text);
     }
+    if (stats->fallbacks > 0) {
+        printf("%s parts were drawn whole while the view's room grew; add --frames 4.\n",
+               grouped(stats->fallbacks).text);
+    }
     if (request->paths.picture) {
         printf("\nThe picture is in %s\n", request->paths.picture);
     } else {
@@ -66,7 +72,7 @@ bool report_outcome(const render_request *request, const model *m, const outcome
     }
     const wn_view_stats *stats = &result->stats;
     /* clang-format off */
-    return print_json(json_pack("{ss ss sI sI sI sI sI sI sI}",
+    return print_json(json_pack("{ss ss sI sI sI sI sI sI sI sI sI}",
         "device", result->device.deviceName,
         "cull", cull_level_name(request->settings.cull),
         "instances", (json_int_t)stats->instances,
@@ -74,6 +80,8 @@ bool report_outcome(const render_request *request, const model *m, const outcome
         "instances_late", (json_int_t)stats->instances_late,
         "triangles", (json_int_t)total.triangles,
         "triangles_drawn", (json_int_t)(stats->vertices / 3),
+        "meshlets_drawn", (json_int_t)stats->meshlets_drawn,
+        "fallbacks", (json_int_t)stats->fallbacks,
         "commands", (json_int_t)stats->commands,
         "dropped", (json_int_t)stats->dropped));
     /* clang-format on */

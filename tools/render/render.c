@@ -31,8 +31,8 @@ status render_command(int argc, char **argv)
     }
     model m;
     outcome result;
-    const bool succeeded = load_requested(&request, request.settings.paint == PAINT_MESHLET, &m) &&
-                           render(&request, &m, &result) && report_outcome(&request, &m, &result);
+    const bool succeeded = load_requested(&request, false, &m) && render(&request, &m, &result) &&
+                           report_outcome(&request, &m, &result);
     close_input(&m);
     return succeeded ? STATUS_OK : STATUS_FAILED;
 }

@@ -49,15 +49,18 @@ static bool remake_target(renderer *r)
 static bool remake_views(renderer *r)
 {
     const render_settings *settings = &r->settings;
-    const bool occlusion = settings->cull >= CULL_OCCLUSION;
+    static const wn_grain grains[CULL_LEVEL_COUNT] = {
+        [CULL_MESHLETS] = WN_GRAIN_MESHLETS, [CULL_TRIANGLES] = WN_GRAIN_TRIANGLES};
+    const wn_view_desc desc = {.occlusion = settings->cull >= CULL_OCCLUSION,
+                               .grain = grains[settings->cull]};
     wn_view_destroy(r->view);
     shadows_destroy(&r->shadows);
     r->view = NULL;
     r->shadows = (shadows){0};
-    TRY(wn_view_create(r->resident.scene, &(wn_view_desc){.occlusion = occlusion}, &r->view));
-    return !settings->shadows || shadows_create(renderer_context(r), &r->surfaces,
-                                                cascade_size(settings->size[0], settings->size[1]),
-                                                occlusion, &r->shadows);
+    TRY(wn_view_create(r->resident.scene, &desc, &r->view));
+    return !settings->shadows ||
+           shadows_create(renderer_context(r), &r->surfaces,
+                          cascade_size(settings->size[0], settings->size[1]), desc, &r->shadows);
 }
 
 bool renderer_configure(renderer *r, const render_settings *settings)
@@ -99,6 +102,7 @@ wn_camera renderer_camera(const renderer *r, const model_camera *from)
     wn_camera camera = camera_matrices(from, settings->size[0], settings->size[1]);
     camera.ignore_frustum = settings->cull == CULL_NONE;
     camera.lod_error = settings->lod_error > 0 ? settings->lod_error : WN_LOD_FINEST;
+    camera.samples = settings->samples;
     camera.draw_distance = settings->draw_distance;
     camera.min_pixels = settings->min_pixels;
     return camera;

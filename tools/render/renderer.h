@@ -6,8 +6,16 @@
 #include "render/sky.h"
 #include "render/stopwatch.h"
 
-typedef enum cull_level { CULL_NONE, CULL_FRUSTUM, CULL_OCCLUSION, CULL_LEVEL_COUNT } cull_level;
+typedef enum cull_level {
+    CULL_NONE,
+    CULL_FRUSTUM,
+    CULL_OCCLUSION,
+    CULL_MESHLETS,
+    CULL_TRIANGLES,
+    CULL_LEVEL_COUNT
+} cull_level;
 
+/* PAINT_MESHLET and the levels from CULL_MESHLETS up need a baked model. */
 typedef struct render_settings {
     uint32_t size[2];
     uint32_t samples;
@@ -16,7 +24,7 @@ typedef struct render_settings {
     float draw_distance;
     float min_pixels;
     bool shadows;
-    paint paint; /* PAINT_MESHLET needs a baked model. */
+    paint paint;
 } render_settings;
 
 typedef struct renderer {

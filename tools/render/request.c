@@ -1,6 +1,5 @@
 #include "render/request.h"
 
-#include "cli/baked.h"
 #include "cli/input.h"
 #include "cli/output.h"
 #include "cli/print.h"
@@ -8,12 +7,13 @@
 #include <cglm/util.h>
 #include <string.h>
 
-#define CULL_LEVELS "none, frustum or occlusion"
+#define CULL_LEVELS "none, frustum, occlusion, meshlets or triangles"
 #define PAINTS "material, instance, meshlet, lod or phase"
 
 const char *cull_level_name(cull_level level)
 {
-    static const char *const names[CULL_LEVEL_COUNT] = {"none", "frustum", "occlusion"};
+    static const char *const names[CULL_LEVEL_COUNT] = {"none", "frustum", "occlusion", "meshlets",
+                                                        "triangles"};
     return names[level];
 }
 
@@ -156,19 +156,18 @@ status parse_render_request(const render_usage *command, int argc, char **argv, 
     return parsed == STATUS_OK && !check_combination(out) ? STATUS_USAGE : parsed;
 }
 
-bool load_requested(const render_request *request, bool with_meshlets, model *out)
+bool load_requested(const render_request *request, bool for_any_settings, model *out)
 {
     const capture_paths *paths = &request->paths;
     *out = (model){0};
-    if (!check_files_differ(request) ||
-        !load_input(request->input, !with_meshlets && request->settings.lod_error > 0, out) ||
-        !spares_input(paths->picture, out) || !spares_input(paths->depth, out) ||
-        !spares_input(paths->drawn, out)) {
-        return false;
-    }
-    failure why;
-    return !with_meshlets || out->baked || bake_in_place(out, &why) ||
-           complain("%s: %s", request->input, why.message);
+    const render_settings *settings = &request->settings;
+    const bool with_lods = for_any_settings || settings->lod_error > 0;
+    const bool bakes =
+        with_lods || settings->cull >= CULL_MESHLETS || settings->paint == PAINT_MESHLET;
+    return check_files_differ(request) && load_input(request->input, out) &&
+           spares_input(paths->picture, out) && spares_input(paths->depth, out) &&
+           spares_input(paths->drawn, out) &&
+           (!bakes || bake_input(request->input, with_lods, out));
 }
 
 static bool camera_from_model(const render_request *request, const model *m, uint32_t index,

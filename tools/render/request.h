@@ -32,9 +32,9 @@ typedef struct render_usage {
 status parse_render_request(const render_usage *command, int argc, char **argv,
                             render_request *out);
 
-/* Loads the input, unless an output would overwrite it. `with_meshlets` bakes it if it is not
- * baked. `out` is to be closed even after a failure. */
-bool load_requested(const render_request *request, bool with_meshlets, model *out);
+/* Loads the input, unless an output would overwrite it. It is baked if the settings need that,
+ * or if they may yet change. `out` is to be closed even after a failure. */
+bool load_requested(const render_request *request, bool for_any_settings, model *out);
 
 /* The camera that the request means in this model, which `extent` encloses. */
 bool requested_camera(const render_request *request, const model *m, const ball *extent,

@@ -6,14 +6,13 @@
 #include <cglm/cglm.h>
 #include <string.h>
 
-bool shadows_create(wn_context *context, const surfaces *casters, uint32_t size, bool occlusion,
+bool shadows_create(wn_context *context, const surfaces *casters, uint32_t size, wn_view_desc view,
                     shadows *out)
 {
     *out = (shadows){0};
-    const wn_view_desc view = {.shadow = true,
-                               .occlusion = occlusion,
-                               .batch_map = casters->sides,
-                               .batch_map_count = casters->model->material_count};
+    view.shadow = true;
+    view.batch_map = casters->sides;
+    view.batch_map_count = casters->model->material_count;
     const wn_target_desc map = {
         .width = size, .height = size, .depth_format = VK_FORMAT_D32_SFLOAT};
     for (int i = 0; i < CASCADE_COUNT; i++) {

@@ -11,7 +11,7 @@ typedef struct shadows {
 } shadows;
 
 /* `size` is from cascade_size. `out` is to be destroyed even after a failure. */
-bool shadows_create(wn_context *context, const surfaces *casters, uint32_t size, bool occlusion,
+bool shadows_create(wn_context *context, const surfaces *casters, uint32_t size, wn_view_desc view,
                     shadows *out);
 void shadows_destroy(shadows *s);
 

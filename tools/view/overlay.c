@@ -122,7 +122,7 @@ static void put_count(const card *c, int end, uint64_t count)
 static void write_survivors(card *c, const stages *s)
 {
     c->y += MARGIN;
-    put_ending_at(c, INSTANCES_END, FAINT, "instances");
+    put_ending_at(c, INSTANCES_END, FAINT, "number");
     put_ending_at(c, TRIANGLES_END, FAINT, "triangles");
     put_ending_at(c, DRAWS_END, FAINT, "draws");
     put_line(c, BRIGHT, "Survivors");

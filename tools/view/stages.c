@@ -14,7 +14,7 @@ static survivors drawn_by(const wn_view_stats *stats)
                        .draws = stats->commands};
 }
 
-static survivors only_instances(uint32_t count)
+static survivors only_counted(uint32_t count)
 {
     return (survivors){.instances = count, .triangles = UNCOUNTED, .draws = UNCOUNTED};
 }
@@ -32,12 +32,17 @@ static survivors in_frustum(const findings *f)
 
 static survivors early(const findings *f)
 {
-    return only_instances(f->drawn.instances_drawn - f->drawn.instances_late);
+    return only_counted(f->drawn.instances_drawn - f->drawn.instances_late);
 }
 
 static survivors late(const findings *f)
 {
-    return only_instances(f->drawn.instances_late);
+    return only_counted(f->drawn.instances_late);
+}
+
+static survivors meshlets(const findings *f)
+{
+    return only_counted(f->drawn.meshlets_drawn);
 }
 
 static survivors drawn(const findings *f)
@@ -56,6 +61,7 @@ static const struct {
     {"occlusion, early", CULL_OCCLUSION, early},
     {"occlusion, late", CULL_OCCLUSION, late},
     {"drawn", CULL_NONE, drawn},
+    {"their meshlets", CULL_MESHLETS, meshlets},
 };
 
 _Static_assert(COUNT_OF(table) <= MOST_STAGES, "every stage has a row");

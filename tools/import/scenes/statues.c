@@ -92,6 +92,13 @@ static float torchbearer(vec3s p)
     return blend(blend(body, wings(p), 0.04F), torch_and_wreath(p), 0.02F);
 }
 
+/* `step` is about the length of a triangle's edge. */
+static void sketch_figure(sketch *s, float step)
+{
+    sketch_isosurface(s, torchbearer, xyz(-1, PLINTH_HEIGHT, -0.52F),
+                      xyz(1, PLINTH_HEIGHT + 2.85F, 0.42F), step);
+}
+
 static uint32_t add_statue(sketch *s, uint32_t figure, uint32_t plinth)
 {
     const float top = PLINTH_HEIGHT + 0.01F;
@@ -101,8 +108,7 @@ static uint32_t add_statue(sketch *s, uint32_t figure, uint32_t plinth)
     sketch_box(s, xyz(-0.45F, 0.3F, -0.45F), xyz(0.45F, top - 0.1F, 0.45F));
     sketch_box(s, xyz(-0.55F, top - 0.12F, -0.55F), xyz(0.55F, top, 0.55F));
     s->material = figure;
-    sketch_isosurface(s, torchbearer, xyz(-1, PLINTH_HEIGHT, -0.52F),
-                      xyz(1, PLINTH_HEIGHT + 2.85F, 0.42F), 0.012F);
+    sketch_figure(s, 0.012F);
     sketch_end_level(s, 0);
     return sketch_end_mesh(s);
 }
@@ -135,4 +141,28 @@ void generate_statues(builder *b, uint32_t instance_count)
         float handedness = random_chance(&l.random, 0.5F) ? -1 : 1;
         layout_place(&l, mesh, xyz(0, 0, 0), yaw, xyz(handedness, 1, 1));
     }
+}
+
+bool model_statue_field(uint32_t instance_count, model *out, failure *why)
+{
+    *out = (model){0};
+    builder b = {.model = out, .why = why};
+    sketch s = {.out = &b};
+    s.material = sketch_add_colour(&s, 0xE9E4D8);
+    sketch_figure(&s, 0.007F);
+    sketch_end_level(&s, 0);
+    const uint32_t statue = sketch_end_mesh(&s);
+    sketch_free(&s);
+
+    const uint32_t side = (uint32_t)ceil(sqrt(instance_count));
+    const float half = SPACING * (float)side / 2;
+    add_camera(&b, xyz(0, 1.2F * half + SPACING, 2 * half + SPACING), xyz(0, 0, 0.2F * half), 60);
+    layout l = layout_begin(&b, instance_count, SPACING);
+    for (uint32_t i = 0; i < instance_count; i++) {
+        const uint32_t row = i / side;
+        const vec3s at = xyz(SPACING * ((float)(i % side) + 0.5F) - half, 0,
+                             SPACING * ((float)row + 0.5F) - half);
+        layout_place(&l, statue, at, random_between(&l.random, 0, 2 * GLM_PIf), xyz(1, 1, 1));
+    }
+    return !b.failed;
 }
