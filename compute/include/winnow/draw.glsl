@@ -26,10 +26,19 @@ layout(push_constant) uniform WnDrawPush { WnDrawConstants wn_draw; };
 // Vertex shaders only, under wn_cmd_draw_view: the survivor being drawn.
 #define wn_drawn_instance() wn_instance(wn_draw.view, gl_InstanceIndex)
 
+#ifndef WN_VIEW_INDEX // <winnow/meshlet.glsl> has its own.
+#define WN_VIEW_INDEX gl_ViewIndex
+#endif
+
 // The camera's projection * view. Under multiview, view 1 has a stereo camera's right eye.
-mat4 wn_view_projection()
+#define wn_view_projection() wn_view_projection_in(WN_VIEW_INDEX)
+
+// For gl_Position. `position` is in the space that the camera's view matrix takes.
+#define wn_clip_position(position) wn_clip_position_in(WN_VIEW_INDEX, position)
+
+mat4 wn_view_projection_in(int view_index)
 {
-    if (gl_ViewIndex == 1 && (wn_draw.flags & WN_DRAW_STEREO) != 0) {
+    if (view_index == 1 && (wn_draw.flags & WN_DRAW_STEREO) != 0) {
         WnEye eye = wn_draw.right_eye;
         return mat4(eye.view_projection[0], eye.view_projection[1], eye.view_projection[2],
                     eye.view_projection[3]);
@@ -38,10 +47,9 @@ mat4 wn_view_projection()
                 wn_draw.view_projection[3]);
 }
 
-// For gl_Position. `position` is in the space that the camera's view matrix takes.
-vec4 wn_clip_position(vec3 position)
+vec4 wn_clip_position_in(int view_index, vec3 position)
 {
-    vec4 clip = wn_project(wn_view_projection(), position);
+    vec4 clip = wn_project(wn_view_projection_in(view_index), position);
     if ((wn_draw.flags & WN_DRAW_CLAMP_DEPTH) != 0 && clip.w > 0) {
         clip.z = clamp(clip.z, 0, clip.w);
     }

@@ -18,6 +18,13 @@
 
 #include "winnow/instance.glsl"
 
+// A mesh shader may read gl_ViewIndex only on a device with multiviewMeshShader. To draw both eyes
+// at once there, define WN_MESH_MULTIVIEW.
+#ifndef WN_MESH_MULTIVIEW
+#undef WN_VIEW_INDEX
+#define WN_VIEW_INDEX 0
+#endif
+
 struct WnDrawnMeshlet {
     WnInstance instance;
     uint number;         // Among all of the scene's meshlets.
