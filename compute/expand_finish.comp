@@ -55,8 +55,8 @@ uint draw_the_rest_whole(out uint fallbacks)
         uint at = count + workgroup_prefix(uvec2(instances > 0, instances), found).x;
         if (instances > 0) {
             write_command(job.words, range.first_word + WN_VIEW_WORDS + 5 * at, true,
-                          WnDraw(0, draw.index_count, draw.first_index, draw.base_vertex), rest);
-            drawn.vertices = add_wide(drawn.vertices, multiply_wide(draw.index_count, instances));
+                          WnDraw(0, draw.whole_index_count, draw.whole_first_index, draw.whole_base_vertex), rest);
+            drawn.vertices = add_wide(drawn.vertices, multiply_wide(draw.whole_index_count, instances));
         }
         count += found.x;
         fallbacks += found.y;

@@ -4,6 +4,7 @@
 
 #include "internal/expansion.glsl"
 
+#include "internal/cut.glsl"
 #include "internal/meshlet_test.glsl"
 
 const uint INSIDE = 1u << 31;
@@ -14,6 +15,8 @@ shared vec3 margins[THREADS]; // The cone's slack, and the placement's stretch a
 shared uint bundles[THREADS];
 shared uint instances[THREADS]; // With INSIDE.
 shared uint survivors[THREADS];
+shared uint twins[THREADS]; // 0 outside a hierarchy.
+shared Tolerance tolerances[THREADS];
 
 shared uint open_items[THREADS];
 
@@ -24,7 +27,7 @@ uint first_bits(uint count)
 
 mat3x4 transform_of(uint instance)
 {
-    return wn_relative(origin, push.transforms.at[instance & WN_ENTRY_INDEX_MASK]);
+    return wn_relative(origin, push.instances.transforms.at[instance & WN_ENTRY_INDEX_MASK]);
 }
 
 // Its survivors are still all the meshlets that may be drawn.
@@ -46,6 +49,13 @@ Item test_bundle(Ledger segments, uint i)
     uint entry = job.list.at[item.position];
     mat3x4 transform = transform_of(entry);
     Placement placement = place(transform, sphere);
+    twins[THREAD] = draw.first_twin == 0 ? 0 : draw.first_twin + item.bundle;
+    if (draw.first_twin != 0) {
+        uint slot = wn_load_detail(push.instances.details, entry & WN_ENTRY_INDEX_MASK).slot;
+        tolerances[THREAD] = tolerance_for(push.instances.spheres.at[slot].w, placement.stretch, draw.tolerated);
+        bool meets = may_meet_cut(push.meshlets, twins[THREAD], tolerances[THREAD], transform, placement.stretch);
+        item.survivors = meets ? item.survivors : 0;
+    }
     Apex apex = NO_APEX;
     if ((draw.flags & WN_DRAW_TWO_SIDED) == 0) {
         apex = apex_in_mesh(transform, (entry & WN_ENTRY_MIRRORED) != 0, job.apex, job.apex_radius, sphere);
@@ -71,6 +81,10 @@ bool test_meshlet(uint item, uint number)
         return false;
     }
     uint instance = instances[item];
+    if (twins[item] != 0 &&
+        !is_in_cut(push.meshlets, twins[item] * WN_BUNDLE + number, tolerances[item], transform_of(instance), margin.y)) {
+        return false;
+    }
     bool inside = instance >= INSIDE;
     if (inside && !has_flag(WN_EXPAND_TESTS_DEPTH)) {
         return true;

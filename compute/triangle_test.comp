@@ -27,7 +27,7 @@ Setup set_up(WnTask task)
     uint entry = job.list.at[task.position & WN_ENTRY_INDEX_MASK];
     WnMeshlet meshlet = wn_load_meshlet(push.meshlets.meshlets, task.meshlet);
     WnPartSource source = wn_source_of(push.meshlets, task.meshlet);
-    mat3x4 rows = wn_relative(job.cull.origin, push.transforms.at[entry & WN_ENTRY_INDEX_MASK]);
+    mat3x4 rows = wn_relative(job.cull.origin, push.instances.transforms.at[entry & WN_ENTRY_INDEX_MASK]);
     float front = (entry & WN_ENTRY_MIRRORED) != 0 ? -raster.front : raster.front;
     return Setup(project(raster.screen, rows, push.meshlets.spheres.at[task.meshlet]),
                  uvec4(uvec2(source.indices), uvec2(source.positions)),

@@ -119,8 +119,12 @@ static wn_result add_mesh(wn_scene *scene, const wn_asset_contents *file, const 
         const wn_asset_lod *lod = &file->lods[mesh->first_lod + level];
         lods[level] = (wn_lod){lod->error, parts + lod->first_part, lod->part_count, lod->bounds};
     }
-    return wn_scene_add_mesh(
-        scene, &(wn_mesh_desc){mesh->bounds, mesh->radius, lods, mesh->lod_count}, out);
+    return wn_scene_add_mesh(scene,
+                             &(wn_mesh_desc){.bounds = mesh->bounds,
+                                             .radius = mesh->radius,
+                                             .lods = lods,
+                                             .lod_count = mesh->lod_count},
+                             out);
 }
 
 static wn_result add_meshes(wn_scene *scene, const wn_asset_contents *file,

@@ -21,6 +21,8 @@ static int compare_state(const wn_listed_draw *a, const wn_listed_draw *b)
     ORDER_BY(loses_back_faces)
     ORDER_BY(part->draw.indices.buffer)
     ORDER_BY(part->draw.indices.type)
+    ORDER_BY(pieces->draw.indices.buffer)
+    ORDER_BY(pieces->draw.indices.type)
     return compare_pipelines(a, b);
 }
 
@@ -57,19 +59,33 @@ static void sort_draws(wn_listed_draw *draws, uint32_t count)
 }
 
 /* The view's own if the part has what that takes, or else the nearest that it has. */
-static wn_grain grain_for(const wn_view *view, const wn_scene_part *part)
+static wn_grain grain_for(wn_grain wanted, const wn_scene_part *part)
 {
-    if (view->desc.grain == WN_GRAIN_INSTANCES || part->grains >> view->desc.grain & 1U) {
-        return view->desc.grain;
+    if (wanted == WN_GRAIN_INSTANCES || part->grains >> wanted & 1U) {
+        return wanted;
     }
     return part->grains >> WN_GRAIN_MESHLETS & 1U ? WN_GRAIN_MESHLETS : WN_GRAIN_INSTANCES;
+}
+
+static wn_listed_draw draw_of(const wn_view *view, const wn_scene_part *part, wn_facing facing)
+{
+    const bool cuts = part->stand_in_meshlets > 0 && !view->desc.whole_lods;
+    const wn_scene_part *pieces = cuts ? &view->scene->parts[part->stand_in] : part;
+    const wn_grain grain = grain_for(cuts ? wn_expansion_grain(view) : view->desc.grain, pieces);
+    const bool keeps_backs = facing == WN_FACING_BOTH || view->desc.keep_back_faces ||
+                             view->desc.grain == WN_GRAIN_INSTANCES || pieces->double_sided;
+    return (wn_listed_draw){.part = part,
+                            .pieces = pieces,
+                            .meshlet_count = cuts ? part->stand_in_meshlets : part->meshlet_count,
+                            .facing = facing,
+                            .grain = grain,
+                            .loses_back_faces = grain != WN_GRAIN_INSTANCES && !keeps_backs};
 }
 
 /* Returns the new count. With NULL for `draws`, it only counts. */
 static uint32_t list_mesh(const wn_view *view, const wn_mesh *mesh, wn_facing facing,
                           wn_listed_draw *draws, uint32_t count)
 {
-    const bool one_sided = facing != WN_FACING_BOTH && !view->desc.keep_back_faces;
     for (uint32_t lod = 0; lod < mesh->lod_count; lod++) {
         for (uint32_t p = mesh->first_part[lod]; p < mesh->first_part[lod + 1]; p++) {
             const wn_scene_part *part = &view->scene->parts[p];
@@ -77,15 +93,9 @@ static uint32_t list_mesh(const wn_view *view, const wn_mesh *mesh, wn_facing fa
             const uint32_t batch =
                 own < view->desc.batch_map_count ? view->desc.batch_map[own] : own;
             if (batch != WN_NO_BATCH && draws) {
-                const wn_grain grain = grain_for(view, part);
-                draws[count] =
-                    (wn_listed_draw){.part = part,
-                                     .bucket = wn_bucket_of(mesh, lod, facing),
-                                     .batch = batch,
-                                     .facing = facing,
-                                     .grain = grain,
-                                     .loses_back_faces = grain != WN_GRAIN_INSTANCES && one_sided &&
-                                                         !part->double_sided};
+                draws[count] = draw_of(view, part, facing);
+                draws[count].bucket = wn_bucket_of(mesh, lod, facing);
+                draws[count].batch = batch;
             }
             count += batch != WN_NO_BATCH;
         }

@@ -6,6 +6,8 @@
 
 typedef struct wn_listed_draw {
     const wn_scene_part *part;
+    const wn_scene_part *pieces; /* Whose meshlets it expands into: its own, or a hierarchy's. */
+    uint32_t meshlet_count;
     uint32_t bucket;
     uint32_t batch;
     wn_facing facing;

@@ -42,7 +42,7 @@ static uint64_t weight_of(const cut *c)
         c->draws->grain == WN_GRAIN_MESHLETS ? 2 : WN_BUNDLE * WN_BUNDLES_A_COMMAND;
     uint64_t weight = 0;
     for (uint32_t i = 0; i < c->length; i++) {
-        weight += wn_divide_up(c->draws[i].part->meshlet_count, each);
+        weight += wn_divide_up(c->draws[i].meshlet_count, each);
     }
     return c->draws->grain == WN_GRAIN_MESH_TASKS ? 0 : weight;
 }
@@ -156,15 +156,20 @@ static void stage_expansion(const wn_draw_table *table, const cut *c)
     WnExpandedDraw *draws = table->staged[WN_TABLE_EXPANDED_DRAWS].mapped;
     for (uint32_t i = 0; i < c->length; i++) {
         const wn_scene_part *part = c->draws[i].part;
+        const wn_scene_part *pieces = c->draws[i].pieces;
         draws[c->first_expanded_draw + i] =
-            (WnExpandedDraw){.first_bundle = part->first_bundle,
-                             .meshlet_count = part->meshlet_count,
+            (WnExpandedDraw){.first_bundle = pieces->first_bundle,
+                             .meshlet_count = c->draws[i].meshlet_count,
                              .range = c->expanded_index,
                              .flags = (c->draws->loses_back_faces ? 0 : WN_DRAW_TWO_SIDED) |
                                       (part->draw.no_depth_write ? WN_DRAW_LATE_ONLY : 0),
-                             .first_index = part->draw.first,
-                             .index_count = part->draw.count,
-                             .base_vertex = part->draw.base_vertex,
+                             .first_index = pieces->draw.first,
+                             .base_vertex = pieces->draw.base_vertex,
+                             .first_twin = pieces->first_twin,
+                             .tolerated = part->tolerated,
+                             .whole_first_index = part->draw.first,
+                             .whole_index_count = part->draw.count,
+                             .whole_base_vertex = part->draw.base_vertex,
                              .grain = c->draws->grain};
     }
 }
@@ -216,6 +221,7 @@ static wn_range *show_range(const layout *l, const cut *c, uint32_t set, wn_rang
 
     wn_range fine = whole;
     fine.grain = c->draws->grain;
+    fine.indices = c->draws->pieces->draw.indices;
     fine.loses_back_faces = c->draws->loses_back_faces;
     fine.address = header.address;
     fine.stride = WN_COMMAND_WORDS * WORD_SIZE;

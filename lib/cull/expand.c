@@ -26,7 +26,7 @@ wn_result wn_expansion_prepare(wn_view *const *views, uint32_t view_count, wn_ex
     wn_context *context = views[0]->context;
     wn_grain finest = WN_GRAIN_INSTANCES;
     for (uint32_t i = 0; i < view_count; i++) {
-        finest = wn_may_expand(views[i]) ? WN_MAX(finest, views[i]->desc.grain) : finest;
+        finest = wn_may_expand(views[i]) ? WN_MAX(finest, wn_expansion_grain(views[i])) : finest;
     }
     *out = (wn_expansion){.context = context, .scene = &views[0]->scene->published};
     if (finest == WN_GRAIN_INSTANCES) {
@@ -81,11 +81,11 @@ void wn_expansion_add(wn_expansion *e, const wn_view *view, wn_phase phase, VkDe
                              .mask_words = pool->mask_words,
                              .range_count = table->expanded_range_count,
                              .draw_count = table->expanded_draw_count,
-                             .grain = view->desc.grain,
+                             .grain = wn_expansion_grain(view),
                              .workgroups = pool->workgroups};
     memcpy((char *)e->jobs.mapped + (size_t)e->job_count * WN_JOB_STRIDE, &job, sizeof job);
     e->commands[e->job_count++] = table->arrays[WN_TABLE_EXPANDED_WORDS + set];
-    e->finest = WN_MAX(e->finest, view->desc.grain);
+    e->finest = WN_MAX(e->finest, wn_expansion_grain(view));
     e->workgroups = WN_MAX(e->workgroups, pool->workgroups);
     e->range_count = WN_MAX(e->range_count, table->expanded_range_count);
 }
@@ -95,7 +95,7 @@ static void launch(VkCommandBuffer cmd, const wn_expansion *e, wn_kernel kernel,
 {
     const WnExpandPush push = {.jobs = e->jobs.span.address,
                                .meshlets = wn_meshlet_addresses(e->scene),
-                               .transforms = wn_instance_addresses(e->scene).transforms,
+                               .instances = wn_instance_addresses(e->scene),
                                .workgroups_to_fill = wn_workgroups_to_fill(e->context)};
     wn_cmd_kernel(cmd, e->context, kernel, &push, sizeof push, workgroups, e->job_count);
 }

@@ -44,7 +44,8 @@ static WnRoom room_limit(const wn_view *view)
     const VkDeviceSize items = budget / ITEM_SHARE / (WN_ITEM_BYTES + WN_LEDGER_ENTRY_BYTES);
     const VkDeviceSize meshlets = WN_MIN(budget / MESHLET_SHARE / meshlet_bytes, most_meshlets);
     return (WnRoom){.items = (uint32_t)WN_MIN(items, WN_MAX_ITEMS),
-                    .meshlets = view->desc.grain == WN_GRAIN_MESHLETS ? 0 : (uint32_t)meshlets,
+                    .meshlets =
+                        wn_expansion_grain(view) == WN_GRAIN_MESHLETS ? 0 : (uint32_t)meshlets,
                     .triangles = tests ? (uint32_t)(budget / TRIANGLE_SHARE / TRIANGLE_BYTES) : 0};
 }
 
@@ -108,12 +109,11 @@ wn_result wn_heed_demand(wn_view *view)
 
 static WnRoom first_room(const wn_published *scene)
 {
-    const double bundles_each = (double)scene->bundle_count / scene->mesh_count;
-    const double items = fmax(scene->instance_count * bundles_each, LEAST_ITEMS);
-    return (WnRoom){.items = (uint32_t)fmin(2 * items, FIRST_ITEMS),
+    const double items = fmax((double)scene->instance_count * scene->bundle_count, LEAST_ITEMS);
+    return (WnRoom){.items = (uint32_t)fmin(items, FIRST_ITEMS),
                     .meshlets = (uint32_t)fmin(items * WN_BUNDLE, FIRST_MESHLETS),
-                    .triangles = (uint32_t)fmin(
-                        items * WN_BUNDLE * scene->most_meshlet_triangles / 2, FIRST_TRIANGLES)};
+                    .triangles = (uint32_t)fmin(items * WN_BUNDLE * scene->most_meshlet_triangles,
+                                                FIRST_TRIANGLES)};
 }
 
 static WnRoom room_wanted(const wn_view *view, uint32_t set)

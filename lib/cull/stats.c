@@ -34,7 +34,7 @@ static wn_result equip(const wn_view *view, wn_report *report, const wn_draw_tab
     VkDeviceSize size = wn_set_count(view) * sizeof(WnRangeReport) * report->range_count;
     wn_span places[WN_SETS] = {0};
     for (uint32_t set = 0; set < wn_set_count(view) && table->expanded_range_count > 0; set++) {
-        const size_t writers = view->desc.grain == WN_GRAIN_MESHLETS ? 1 : 2;
+        const size_t writers = wn_expansion_grain(view) == WN_GRAIN_MESHLETS ? 1 : 2;
         const size_t records = table->expanded_range_count + writers * pools[set].workgroups;
         places[set].size = sizeof(WnExpansionReports) + records * sizeof(WnExpansionReport);
         places[set].offset = wn_place(&size, places[set].size);

@@ -249,7 +249,15 @@ static inline uint32_t wn_gpu_range_count(const wn_draw_table *table)
 
 static inline bool wn_may_expand(const wn_view *view)
 {
-    return view->desc.grain != WN_GRAIN_INSTANCES && view->scene->published.bundle_count > 0;
+    const wn_published *scene = &view->scene->published;
+    return view->desc.grain != WN_GRAIN_INSTANCES ? scene->bundle_count > 0
+                                                  : scene->has_hierarchy && !view->desc.whole_lods;
+}
+
+/* The finest of its expanded ranges. Even a view of instances expands a hierarchy. */
+static inline wn_grain wn_expansion_grain(const wn_view *view)
+{
+    return WN_MAX(view->desc.grain, WN_GRAIN_MESHLETS);
 }
 
 static inline VkDeviceSize wn_ledger_size(VkDeviceSize entries)

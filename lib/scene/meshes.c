@@ -1,7 +1,8 @@
 /* Meshes, and the buckets that their survivors are sorted into. */
-#include "scene/scene.h"
+#include "scene/meshlets.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 float wn_rounded_up(double value)
@@ -27,13 +28,12 @@ static wn_part normalised(wn_part part)
     return part;
 }
 
-static wn_result check_part(const wn_host *host, const wn_part *part, uint32_t lod, uint32_t index)
+static wn_result check_part(const wn_host *host, const wn_part *part, const char *name)
 {
-#define REQUIRE(condition, rule)                                                                   \
-    WN_REQUIRE(host, condition, "desc->lods[%u].parts[%u]." rule, lod, index)
+#define REQUIRE(condition, rule) WN_REQUIRE(host, condition, "%s." rule, name)
     const wn_index_binding *indices = &part->indices;
     WN_CHECK(host, part->batch < WN_MAX_BATCHES, WN_ERROR_LIMIT,
-             "desc->lods[%u].parts[%u].batch must be below WN_MAX_BATCHES", lod, index);
+             "%s.batch must be below WN_MAX_BATCHES", name);
     REQUIRE(part->count <= UINT32_MAX - part->first, "first + count must fit 32 bits");
     if (indices->buffer) {
         REQUIRE(indices->type == VK_INDEX_TYPE_UINT16 || indices->type == VK_INDEX_TYPE_UINT32,
@@ -45,8 +45,54 @@ static wn_result check_part(const wn_host *host, const wn_part *part, uint32_t l
     } else {
         REQUIRE(part->base_vertex == 0, "base_vertex must be 0 without an index buffer");
     }
-    return WN_OK;
+    return wn_check_detail(host, part, name);
 #undef REQUIRE
+}
+
+/* Naming a part costs more than checking it, so that is left for when it turns out faulty. */
+static wn_result check_lod_part(const wn_host *host, const wn_mesh_desc *desc, uint32_t lod,
+                                uint32_t index)
+{
+    const wn_part *part = &desc->lods[lod].parts[index];
+    if (check_part(&(wn_host){0}, part, "") == WN_OK) {
+        return WN_OK;
+    }
+    char name[48];
+    (void)snprintf(name, sizeof name, "desc->lods[%u].parts[%u]", lod, index);
+    return check_part(host, part, name);
+}
+
+static wn_result check_hierarchy(const wn_scene *scene, const wn_mesh_desc *desc,
+                                 uint32_t *part_count, uint64_t *bundles)
+{
+    const wn_host *host = &scene->context->host;
+    WN_REQUIRE(host,
+               desc->hierarchy_lods <= desc->lod_count &&
+                   !desc->hierarchy == (desc->hierarchy_lods == 0),
+               "desc->hierarchy_lods must be from 1 to lod_count with a hierarchy, and 0 without");
+    const uint32_t count = desc->hierarchy ? desc->lods->part_count : 0;
+    WN_CHECK(host, count <= WN_MAX_PARTS - *part_count, WN_ERROR_LIMIT,
+             "desc->hierarchy must not take the scene past WN_MAX_PARTS");
+    *part_count += count;
+    for (uint32_t l = 0; l < desc->hierarchy_lods; l++) {
+        WN_REQUIRE(host, desc->lods[l].part_count == count,
+                   "desc->lods[%u] must have as many parts as the finest, under a hierarchy", l);
+        for (uint32_t p = 0; p < count; p++) {
+            WN_REQUIRE(
+                host,
+                desc->lods[l].parts[p].indices.buffer &&
+                    desc->lods[l].parts[p].batch == desc->hierarchy[p].batch,
+                "desc->lods[%u].parts[%u] must be indexed, and in the batch of the hierarchy's", l,
+                p);
+        }
+    }
+    for (uint32_t p = 0; p < count; p++) {
+        char name[32];
+        (void)snprintf(name, sizeof name, "desc->hierarchy[%u]", p);
+        WN_TRY(check_part(host, &desc->hierarchy[p], name));
+        WN_TRY(wn_check_hierarchy_part(scene, &desc->hierarchy[p], name, bundles));
+    }
+    return WN_OK;
 }
 
 static wn_result check_mesh(const wn_scene *scene, const wn_mesh_desc *desc, uint32_t *part_count,
@@ -77,11 +123,11 @@ static wn_result check_mesh(const wn_scene *scene, const wn_mesh_desc *desc, uin
                  "desc->lods[%u].part_count must not take the scene past WN_MAX_PARTS", l);
         *part_count += lod->part_count;
         for (uint32_t p = 0; p < lod->part_count; p++) {
-            WN_TRY(check_part(host, &lod->parts[p], l, p));
-            WN_TRY(wn_check_detail(scene, &lod->parts[p], l, p, bundles));
+            WN_TRY(check_lod_part(host, desc, l, p));
+            *bundles += wn_bundles_for(scene, &lod->parts[p]);
         }
     }
-    return WN_OK;
+    return check_hierarchy(scene, desc, part_count, bundles);
 }
 
 /* Widened by however far rounding moves the centre. */
@@ -112,7 +158,26 @@ static WnMeshBounds lod_bounds_of(const wn_mesh_desc *desc, uint32_t lod)
     for (int axis = 0; axis < 3; axis++) {
         given |= own->min[axis] != 0 || own->max[axis] != 0;
     }
-    return bounds_of(given ? own : &desc->bounds, 0);
+    /* A cut can be finer than the LOD that it stands in for, and reach out of that one's box. */
+    return bounds_of(given && lod >= desc->hierarchy_lods ? own : &desc->bounds, 0);
+}
+
+/* Its parts follow those of the mesh's LODs. */
+static void add_hierarchy(wn_scene *scene, const wn_mesh *mesh, const wn_mesh_desc *desc)
+{
+    for (uint32_t p = 0; desc->hierarchy && p < desc->lods->part_count; p++) {
+        wn_scene_part *part = &scene->parts[scene->part_count];
+        *part = (wn_scene_part){.draw = normalised(desc->hierarchy[p])};
+        wn_add_hierarchy_part(scene, &mesh->bounds, part);
+        for (uint32_t l = 0; l < desc->hierarchy_lods; l++) {
+            wn_scene_part *whole = &scene->parts[mesh->first_part[l] + p];
+            whole->stand_in = scene->part_count;
+            whole->tolerated = l > 0 ? desc->lods[l].error : 0;
+            whole->stand_in_meshlets = wn_meshlets_needed(part->draw.detail, whole->tolerated);
+        }
+        part->draw.detail = NULL;
+        scene->part_count++;
+    }
 }
 
 wn_result wn_scene_add_mesh(wn_scene *scene, const wn_mesh_desc *desc, wn_mesh_id *out)
@@ -143,12 +208,15 @@ wn_result wn_scene_add_mesh(wn_scene *scene, const wn_mesh_desc *desc, wn_mesh_i
             mesh->occludes |= !desc->lods[l].parts[p].no_depth_write;
             wn_scene_part *part = &scene->parts[scene->part_count++];
             *part = (wn_scene_part){.draw = normalised(desc->lods[l].parts[p])};
-            wn_add_meshlets(scene, &mesh->bounds, part);
+            if (wn_bundles_for(scene, &part->draw) > 0) {
+                wn_add_meshlets(scene, &mesh->bounds, part);
+            }
             part->draw.detail = NULL;
         }
         mesh->lod_bounds[l] = lod_bounds_of(desc, l);
         mesh->first_part[l + 1] = scene->part_count;
     }
+    add_hierarchy(scene, mesh, desc);
     scene->meshes_changed = true;
     *out = scene->mesh_count;
     return WN_OK;

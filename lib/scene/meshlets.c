@@ -1,6 +1,6 @@
 /* The meshlets of parts that are large enough to gain from them, in bundles. The GPU's tables only
  * grow, and the CPU keeps no more than what the next update appends. */
-#include "scene/scene.h"
+#include "scene/meshlets.h"
 
 #include <math.h>
 #include <string.h>
@@ -10,13 +10,6 @@ enum { PLAIN_TRIANGLES = 128 };
 
 static const wn_vec4 NO_CONE = {0, 0, 0, 1};
 static const double CONE_ROUNDING = 1e-5;
-
-static bool is_expanded(const wn_scene *scene, const wn_part *part)
-{
-    const wn_part_detail *detail = part->detail;
-    return detail && (detail->meshlet_count > 0 || detail->positions) &&
-           part->count / 3 >= scene->least_expanded_triangles;
-}
 
 static uint32_t meshlet_count_of(const wn_part *part)
 {
@@ -31,11 +24,9 @@ static bool is_finite(const wn_meshlet *m)
            isfinite(m->cone_axis[1]) && isfinite(m->cone_axis[2]) && isfinite(m->cone_cutoff);
 }
 
-wn_result wn_check_detail(const wn_scene *scene, const wn_part *part, uint32_t lod, uint32_t index,
-                          uint64_t *bundles)
+wn_result wn_check_detail(const wn_host *host, const wn_part *part, const char *name)
 {
-#define REQUIRE(condition, rule)                                                                   \
-    WN_REQUIRE(&scene->context->host, condition, "desc->lods[%u].parts[%u]." rule, lod, index)
+#define REQUIRE(condition, rule) WN_REQUIRE(host, condition, "%s." rule, name)
     const wn_part_detail *detail = part->detail;
     if (!detail) {
         return WN_OK;
@@ -64,16 +55,23 @@ wn_result wn_check_detail(const wn_scene *scene, const wn_part *part, uint32_t l
                                    (detail->positions | detail->position_stride) % size == 0),
             "detail->position_stride must hold a position, and like detail->positions be a "
             "multiple of a component's size");
-    *bundles += is_expanded(scene, part) ? wn_divide_up(meshlet_count_of(part), WN_BUNDLE) : 0;
     return WN_OK;
 #undef REQUIRE
+}
+
+uint32_t wn_bundles_for(const wn_scene *scene, const wn_part *part)
+{
+    const wn_part_detail *detail = part->detail;
+    const bool gains = detail && (detail->meshlet_count > 0 || detail->positions) &&
+                       part->count / 3 >= scene->least_expanded_triangles;
+    return gains ? wn_divide_up(meshlet_count_of(part), WN_BUNDLE) : 0;
 }
 
 wn_result wn_reserve_bundles(wn_scene *scene, uint64_t more)
 {
     const wn_host *host = &scene->context->host;
     wn_new_bundles *fresh = &scene->new_bundles;
-    const uint64_t total = scene->published.bundle_count + fresh->count + more;
+    const uint64_t total = wn_next_bundle(scene) + more;
     WN_CHECK(host, total <= WN_MAX_MESHLETS / WN_BUNDLE, WN_ERROR_LIMIT,
              "desc must not take the scene past WN_MAX_MESHLETS");
     for (int i = 0; i < WN_MESHLET_ARRAYS && more > 0; i++) {
@@ -98,7 +96,7 @@ static wn_vec4 cone_of(const wn_meshlet *m)
     return usable && cone.w >= 0 && cone.w < 1 ? cone : NO_CONE;
 }
 
-static wn_vec4 sphere_around(const wn_vec4 *spheres, uint32_t count)
+wn_vec4 wn_sphere_around(const wn_vec4 *spheres, uint32_t count)
 {
     wn_vec4 low = {INFINITY, INFINITY, INFINITY, 0};
     wn_vec4 high = {-INFINITY, -INFINITY, -INFINITY, 0};
@@ -176,20 +174,25 @@ static wn_meshlet meshlet_of(const wn_part *part, uint32_t i, const WnMeshBounds
                         .triangle_count = (uint16_t)WN_MIN(left, PLAIN_TRIANGLES)};
 }
 
-static void append(wn_new_bundles *fresh, int array, const void *bundle)
+uint32_t wn_next_bundle(const wn_scene *scene)
 {
-    const size_t size = wn_bundle_bytes(array);
-    memcpy(fresh->arrays[array] + fresh->count * size, bundle, size);
+    return scene->published.bundle_count + scene->new_bundles.count;
+}
+
+void wn_append_bundle(wn_new_bundles *fresh, const void *const contents[WN_MESHLET_ARRAYS])
+{
+    for (int i = 0; i < WN_MESHLET_ARRAYS; i++) {
+        memcpy(fresh->arrays[i] + fresh->count * wn_bundle_bytes(i), contents[i],
+               wn_bundle_bytes(i));
+    }
+    fresh->count++;
 }
 
 void wn_add_meshlets(wn_scene *scene, const WnMeshBounds *mesh, wn_scene_part *part)
 {
     const wn_part_detail *detail = part->draw.detail;
-    if (!is_expanded(scene, &part->draw)) {
-        return;
-    }
     wn_new_bundles *fresh = &scene->new_bundles;
-    part->first_bundle = scene->published.bundle_count + fresh->count;
+    part->first_bundle = wn_next_bundle(scene);
     part->meshlet_count = meshlet_count_of(&part->draw);
     part->grains = (detail->meshlet_count > 0 ? 1U << WN_GRAIN_MESHLETS : 0) |
                    (detail->meshlet_vertices ? 1U << WN_GRAIN_MESH_TASKS : 0) |
@@ -198,7 +201,7 @@ void wn_add_meshlets(wn_scene *scene, const WnMeshBounds *mesh, wn_scene_part *p
 
     const WnPartSource source = source_of(scene, &part->draw);
     uint32_t triangle = 0;
-    for (uint32_t first = 0; first < part->meshlet_count; first += WN_BUNDLE, fresh->count++) {
+    for (uint32_t first = 0; first < part->meshlet_count; first += WN_BUNDLE) {
         const uint32_t count = WN_MIN(part->meshlet_count - first, WN_BUNDLE);
         wn_vec4 spheres[WN_BUNDLE] = {0};
         wn_vec4 cones[WN_BUNDLE] = {0};
@@ -212,14 +215,9 @@ void wn_add_meshlets(wn_scene *scene, const WnMeshBounds *mesh, wn_scene_part *p
             triangle += m.triangle_count;
             fresh->most_triangles = WN_MAX(fresh->most_triangles, m.triangle_count);
         }
-        const wn_vec4 sphere = sphere_around(spheres, count);
+        const wn_vec4 sphere = wn_sphere_around(spheres, count);
         const wn_vec4 cone = cone_around(cones, count);
-        append(fresh, WN_MESHLET_SPHERES, spheres);
-        append(fresh, WN_MESHLET_CONES, cones);
-        append(fresh, WN_MESHLET_RECORDS, records);
-        append(fresh, WN_BUNDLE_SPHERES, &sphere);
-        append(fresh, WN_BUNDLE_CONES, &cone);
-        append(fresh, WN_BUNDLE_SOURCES, &source);
+        wn_append_bundle(fresh, (const void *[]){spheres, cones, records, &sphere, &cone, &source});
     }
 }
 

@@ -12,6 +12,12 @@ typedef struct wn_scene_part {
     uint32_t first_bundle, meshlet_count;
     uint32_t grains; /* A bit for each finer wn_grain that it can be culled at. */
     bool double_sided;
+    uint32_t first_twin; /* Of a part of a hierarchy: the bundle with its first groups. */
+
+    /* Of a part that a hierarchy stands in for: that one's part, and how much of it can be in a
+     * cut once the error of this one's LOD is tolerated. */
+    uint32_t stand_in, stand_in_meshlets;
+    float tolerated;
 } wn_scene_part;
 
 typedef struct wn_mesh {
@@ -57,6 +63,7 @@ typedef struct wn_new_bundles {
     size_t capacities[WN_MESHLET_ARRAYS];
     uint32_t count;
     uint32_t most_triangles; /* In a meshlet. */
+    bool has_hierarchy;
 } wn_new_bundles;
 
 /* How far the slots have strayed from spatial order since they were last sorted. */
@@ -75,6 +82,7 @@ typedef struct wn_published {
     WnOrigin origin;
     uint32_t mesh_count, bucket_count, instance_count;
     uint32_t bundle_count, most_meshlet_triangles;
+    bool has_hierarchy;
     uint32_t slot_count;    /* Holes included. */
     uint64_t mesh_version;  /* Changes with the buckets. 0 until the first update. */
     uint64_t order_version; /* Changes when instances change slots. */
@@ -132,13 +140,6 @@ uint32_t wn_publish_meshes(wn_scene *scene, WnMeshLods *lods, WnMeshBounds *boun
 
 /* ---- meshlets.c ---- */
 
-/* Adds to `bundles` those that the part would take. `lod` and `index` are for messages. */
-wn_result wn_check_detail(const wn_scene *scene, const wn_part *part, uint32_t lod, uint32_t index,
-                          uint64_t *bundles);
-wn_result wn_reserve_bundles(wn_scene *scene, uint64_t more);
-
-/* Completes a part from its detail, which has been checked and has room. */
-void wn_add_meshlets(wn_scene *scene, const WnMeshBounds *mesh, wn_scene_part *part);
 void wn_forget_new_bundles(wn_scene *scene);
 
 WnMeshletTables wn_meshlet_addresses(const wn_published *state);

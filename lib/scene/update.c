@@ -55,6 +55,7 @@ static wn_result prepare_meshlets(const wn_scene *scene, update *u)
     const wn_new_bundles *fresh = &scene->new_bundles;
     wn_published *next = &u->next;
     next->bundle_count += fresh->count;
+    next->has_hierarchy |= fresh->has_hierarchy;
     next->most_meshlet_triangles = WN_MAX(next->most_meshlet_triangles, fresh->most_triangles);
     if (next->bundle_count > next->meshlets.capacity) {
         const uint32_t capacity =

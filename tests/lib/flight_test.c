@@ -76,8 +76,10 @@ static wn_mesh_id add_mesh(const stage *s, const model *m, const model_mesh *mes
                                .part_count = lod->part_count,
                                .bounds = model_lod_bounds(m, lod)};
     }
-    return world_add_mesh(s->world,
-                          &(wn_mesh_desc){mesh->bounds, mesh->radius, lods, mesh->lod_count});
+    return world_add_mesh(s->world, &(wn_mesh_desc){.bounds = mesh->bounds,
+                                                    .radius = mesh->radius,
+                                                    .lods = lods,
+                                                    .lod_count = mesh->lod_count});
 }
 
 static void place_whole(const stage *s, const model *m)
@@ -102,8 +104,10 @@ static wn_mesh_id add_piece(const stage *s, const model *m, const model_part *pi
         }
     }
     const wn_part part = part_of(s, m, piece);
-    return world_add_mesh(
-        s->world, &(wn_mesh_desc){bounds, 0, &(wn_lod){.parts = &part, .part_count = 1}, 1});
+    return world_add_mesh(s->world,
+                          &(wn_mesh_desc){.bounds = bounds,
+                                          .lods = &(wn_lod){.parts = &part, .part_count = 1},
+                                          .lod_count = 1});
 }
 
 /* A file may hold a whole building as one instance, which leaves nothing to cull. */

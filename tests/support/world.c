@@ -48,7 +48,9 @@ wn_mesh_id world_add_mesh(world *w, const wn_mesh_desc *desc)
 wn_mesh_id world_add_ball_with(world *w, float radius, const wn_lod *lods, uint32_t lod_count)
 {
     const wn_box bounds = {{-radius, -radius, -radius}, {radius, radius, radius}};
-    return world_add_mesh(w, &(wn_mesh_desc){bounds, radius, lods, lod_count});
+    return world_add_mesh(
+        w,
+        &(wn_mesh_desc){.bounds = bounds, .radius = radius, .lods = lods, .lod_count = lod_count});
 }
 
 wn_mesh_id world_add_ball(world *w, float radius)

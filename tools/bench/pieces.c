@@ -65,8 +65,11 @@ static bool set_up(const gpu *g, const model *m, wn_grain grain, field *f)
     const wn_lod lod = {.parts = &part, .part_count = 1};
     wn_instance_desc instance = {0};
     TRY(wn_scene_create(g->handles->context, NULL, &f->scene));
-    TRY(wn_scene_add_mesh(f->scene, &(wn_mesh_desc){m->meshes->bounds, m->meshes->radius, &lod, 1},
-                          &instance.mesh));
+    TRY(wn_scene_add_mesh(
+        f->scene,
+        &(wn_mesh_desc){
+            .bounds = m->meshes->bounds, .radius = m->meshes->radius, .lods = &lod, .lod_count = 1},
+        &instance.mesh));
     for (uint32_t i = 0; i < m->instance_count; i++) {
         instance.transform = m->instances[i].transform;
         TRY(wn_scene_add_instances(f->scene, &instance, 1, NULL));

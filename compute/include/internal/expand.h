@@ -52,9 +52,13 @@ WN_STRUCT(WnExpandedDraw)
     wn_uint range;
     wn_uint flags;
     wn_uint first_index;
-    wn_uint index_count;
     wn_int base_vertex;
     wn_uint grain;
+    wn_uint first_twin; /* Of a hierarchy's bundles, or else 0; see cut.glsl. */
+    float tolerated;
+    wn_uint whole_first_index; /* What is drawn for lack of room. */
+    wn_uint whole_index_count;
+    wn_int whole_base_vertex;
 };
 
 /* Its words in each set: a WnView, commands for the visits that found no room, and its own. */
@@ -159,7 +163,7 @@ WN_STRUCT(WnExpandPush)
 {
     WN_POINTER(WnExpansion) jobs; /* WN_JOB_STRIDE bytes apart; a row of workgroups to each. */
     WnMeshletTables meshlets;
-    WN_POINTER(WnTransforms) transforms;
+    WnInstances instances;
     wn_uint workgroups_to_fill;
     wn_uint unused;
 };

@@ -87,10 +87,16 @@ bool near_and_large_enough(float distance, float radius)
            radius >= criteria.size_scale * foreshortening(distance);
 }
 
+// What an instance's error may be multiplied by. Its radius holds that.
+float lod_bias_of(float radius)
+{
+    return exp2((float(bias_of(radius)) - WN_BIAS_ZERO) / WN_BIAS_STEPS);
+}
+
 // The coarsest LOD whose error is tolerable. Inside the sphere, the finest.
 uint choose_lod(WnMeshLods lods, float distance, float radius)
 {
-    float bias = exp2((float(bias_of(radius)) - WN_BIAS_ZERO) / WN_BIAS_STEPS);
+    float bias = lod_bias_of(radius);
     precise float tolerance = min(foreshortening(distance) * bias * criteria.lod_scale / radius, 1e38);
     uvec4 tolerable = uvec4(lessThan(lods.errors_1_to_4, vec4(tolerance))) +
                       uvec4(lessThan(lods.errors_5_to_7, vec3(tolerance)), 0);

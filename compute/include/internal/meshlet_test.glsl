@@ -9,7 +9,6 @@
 #include "winnow/instance.glsl"
 
 shared WnOrigin origin;
-shared uint eye_count;
 
 // A barrier must follow before the first test.
 void load_sight(WnCull cull)
@@ -17,7 +16,7 @@ void load_sight(WnCull cull)
     if (THREAD < WN_EYES) {
         frusta[THREAD] = cull.frusta[THREAD];
         origin = cull.origin;
-        eye_count = cull.criteria.eye_count;
+        criteria = cull.criteria;
     }
     if (THREAD - THREADS / 2 < WN_EYES) {
         pyramids[THREAD - THREADS / 2] = cull.pyramids[THREAD - THREADS / 2];
@@ -87,7 +86,7 @@ bool sphere_shows(Placement placement, vec4 sphere, inout bool inside)
     vec3 centre = vec4(sphere.xyz, 1) * placement.rows;
     float radius = sphere.w * placement.stretch + placement.error;
     bool shows = false;
-    for (uint eye = 0; eye < eye_count && !shows; eye++) {
+    for (uint eye = 0; eye < criteria.eye_count && !shows; eye++) {
         shows = (inside || sphere_in_frustum(eye, centre, radius, inside)) && !is_hidden(eye, centre, radius);
     }
     return shows;

@@ -118,6 +118,30 @@ typedef struct wn_meshlet {
     uint16_t triangle_count;
 } wn_meshlet;
 
+/* In a hierarchy, neighbouring meshlets form a group. It is simplified with its border locked, and
+ * split into the fewer meshlets that replace them. From one group to the next coarser, the error
+ * grows and the sphere holds the one before, each by a margin for rounding. */
+typedef struct wn_meshlet_group {
+    float centre[3];
+    float radius;
+    float error; /* Of the meshlets made from it, from the finest surface, in mesh units. */
+} wn_meshlet_group;
+
+static inline bool wn_meshlet_group_is_valid(const wn_meshlet_group *group)
+{
+    const float *c = group->centre;
+    const wn_box centre = {{c[0], c[1], c[2]}, {c[0], c[1], c[2]}};
+    return wn_box_is_valid(&centre) && group->radius >= 0 &&
+           group->radius <= 4 * WN_MAX_COORDINATE && group->error > 0 &&
+           group->error <= 4 * WN_MAX_COORDINATE;
+}
+
+/* A meshlet's place in a hierarchy: two groups. */
+typedef struct wn_meshlet_link {
+    uint32_t made_from;   /* WN_ASSET_NONE for one of the finest surface. */
+    uint32_t replaced_by; /* WN_ASSET_NONE for a root. */
+} wn_meshlet_link;
+
 /* A triangle list in one material, counter-clockwise in front. */
 typedef struct wn_asset_part {
     uint32_t material;

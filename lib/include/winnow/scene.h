@@ -53,6 +53,12 @@ typedef struct wn_part_detail {
     VkDeviceAddress positions;
     uint32_t position_stride; /* Bytes. */
     wn_component_type position_type;
+
+    /* For a part of a hierarchy: a link for each meshlet, into `groups`. Both are copied. Culling
+     * is fastest with the coarsest meshlets first, and neighbours together within each level. */
+    const wn_meshlet_link *links;
+    const wn_meshlet_group *groups;
+    uint32_t group_count;
 } wn_part_detail;
 
 /* One draw of a mesh. */
@@ -85,6 +91,12 @@ typedef struct wn_mesh_desc {
     float radius;  /* Of a sphere at the box's centre that does too. Default: half the diagonal. */
     const wn_lod *lods; /* Finest first. */
     uint32_t lod_count; /* 1 to WN_MAX_LODS. */
+
+    /* Optional: continuous detail, in place of the first hierarchy_lods LODs. Each of those has as
+     * many parts as this, in the same order and batches. A view draws a cut through it that is as
+     * coarse as its error allows in each place, and the LOD itself only when it is out of room. */
+    const wn_part *hierarchy;
+    uint32_t hierarchy_lods;
 } wn_mesh_desc;
 
 typedef enum wn_shadow_casting {

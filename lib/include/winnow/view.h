@@ -38,6 +38,7 @@ typedef struct wn_view_desc {
     uint32_t batch_map_count;
 
     wn_grain grain;
+    bool whole_lods; /* Ignores hierarchies. Otherwise their cuts are meshlets at every grain. */
     bool keep_back_faces; /* At the finer grains: for shadow casters that cull front faces. */
 
     /* The most GPU memory for the finer grains. A view starts with a few megabytes, and grows as
