@@ -18,6 +18,7 @@ endfunction()
 
 add_subdirectory(support)
 add_subdirectory(lib)
+add_subdirectory(grain)
 add_subdirectory(asset)
 add_subdirectory(cli)
 add_subdirectory(import)

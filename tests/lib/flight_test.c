@@ -1,7 +1,5 @@
 /* Culling never changes the picture: on every frame of a flight with cuts, resizes and edits, every
- * sample's depth is that of drawing everything.
- *
- * WINNOW_TEST_LAPS=N, up to 100, makes every flight that long. */
+ * sample's depth is that of drawing everything. */
 #include "import/model.h"
 #include "support/flight.h"
 #include "support/maze.h"
@@ -11,26 +9,10 @@
 
 enum { PIECE_INDICES = 3 * 48 };
 
-/* A GPU has the time to fly much farther. */
-static uint32_t laps_on(const fixture *f)
-{
-    const char *asked = getenv("WINNOW_TEST_LAPS");
-    if (asked) {
-        return (uint32_t)strtoul(asked, NULL, 10);
-    }
-    return f->handles->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU ? 1 : 12;
-}
-
 static bool passes(airfield *a, flight_plan plan, double least_occluded)
 {
-    plan.laps = laps_on(plan.stage->fixture);
     const flight_log log = fly(a, &plan);
     return log.faults == 0 && log.occluded >= least_occluded;
-}
-
-static void edit_maze(void *m, rng *r)
-{
-    maze_edit(m, r);
 }
 
 static void through_random_scenes(void **state)
@@ -40,17 +22,8 @@ static void through_random_scenes(void **state)
     uint32_t failed = 0;
     for (uint32_t i = 0; i < LENGTH(centres); i++) {
         rng r = {i};
-        maze *m = maze_create(*state, &r, centres[i], 5000);
-        const flight_plan plan = {.name = "maze",
-                                  .seed = i + 1,
-                                  .stage = m->stage,
-                                  .centre = m->centre,
-                                  .half_size = scale(xyz(1, 1, 1), 0.7 * MAZE_HALF_SIZE),
-                                  .range = 2 * MAZE_HALF_SIZE,
-                                  .frames_a_leg = 8,
-                                  .edit = edit_maze,
-                                  .user = m};
-        failed += !passes(a, plan, 0.3);
+        maze *m = maze_create(stage_with_shapes(*state), &r, centres[i], 5000);
+        failed += !passes(a, maze_flight(m, i + 1, 8), 0.3);
     }
     assert_int_equal(failed, 0);
 }

@@ -163,7 +163,7 @@ static void six_cube_faces_leave_no_caster_out(void **state)
 static void cube_faces_with_occlusion_keep_their_pictures(void **state)
 {
     rng r = {3};
-    const maze *m = maze_create(*state, &r, xyz(0, 0, 0), 3000);
+    const maze *m = maze_create(stage_with_shapes(*state), &r, xyz(0, 0, 0), 3000);
     referee *judge = referee_create(*state);
     shot faces[6];
     for (uint32_t face = 0; face < LENGTH(faces); face++) {

@@ -5,7 +5,8 @@ add_library(winnow_test_support STATIC
   outputs.c random.c reference.c scatter.c viewer.c world.c)
 winnow_embed_shaders(winnow_test_support probe.vert probe.frag sketch.vert)
 target_sources(winnow_test_support PRIVATE flight.c fog.c maze.c referee.c shapes.c stage.c)
-winnow_embed_shaders(winnow_test_support compare_pixels.comp compare_samples.comp stage.vert)
+winnow_embed_shaders(winnow_test_support compare_pixels.comp compare_samples.comp stage.vert
+  stage.mesh)
 winnow_strict_warnings(winnow_test_support)
 target_include_directories(winnow_test_support PUBLIC .. ${WINNOW_GLSL_INCLUDE_DIR})
 target_link_libraries(winnow_test_support PUBLIC

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #define D16 VK_FORMAT_D16_UNORM
 #define D24 VK_FORMAT_X8_D24_UNORM_PACK32
@@ -65,6 +66,8 @@ typedef struct flight {
     shot shots[2];     /* The camera and the sun. */
     viewer *yardstick; /* Counts what occlusion could reject. */
     double candidates, drawn;
+    viewer *rival; /* At the next coarser grain. */
+    double refined, rival_frames;
 } flight;
 
 /* D24 is the one format that a device may lack. */
@@ -111,6 +114,10 @@ static void cut(flight *fl)
     fl->eye = add(plan->centre, apply(diagonal(plan->half_size), random_in_cube(r, 1)));
     fl->velocity = scale(random_heading(fl), plan->range / 200);
     fl->forward = square_on ? xyz(0, 0, -1) : normalise(random_heading(fl));
+    if (plan->inward) {
+        fl->forward =
+            normalise(add(normalise(subtract(plan->centre, fl->eye)), scale(fl->forward, 0.5)));
+    }
     fl->up = square_on || plan->level ? xyz(0, 1, 0) : random_in_cube(r, 1);
     fl->turn = scale(random_heading(fl), square_on ? 0 : 0.08);
 }
@@ -145,7 +152,7 @@ static camera_desc choose_lens(flight *fl, const leg *l, bool reversed_z)
                         .orthographic = l->options & ORTHOGRAPHIC,
                         .reversed_z = reversed_z};
     lens.left_handed = one_in(r, 4);
-    lens.y_up = (l->viewport.height < 0) != lens.left_handed; /* Keeps fronts in front. */
+    lens.y_up = l->viewport.height < 0; /* Keeps fronts in front. */
 
     const double half_window = random_magnitude(r, 0.4, 1.5) * (lens.orthographic ? range / 4 : 1);
     const double longer_side = fmax(lens.width, lens.height);
@@ -176,6 +183,12 @@ static void begin_leg(flight *fl, uint32_t index, bool reversed_z)
     fl->carries_origin = one_in(&fl->rng, 2);
 }
 
+static bool is_whole_pixels(VkViewport v)
+{
+    return v.x == floorf(v.x) && v.y == floorf(v.y) && v.width == floorf(v.width) &&
+           v.height == floorf(v.height);
+}
+
 static void aim_camera(flight *fl, const leg *l)
 {
     camera_desc desc = fl->lens;
@@ -189,6 +202,7 @@ static void aim_camera(flight *fl, const leg *l)
     for (uint32_t eye = 0; eye < 2; eye++) {
         fl->shots[0].cameras[eye] = make_camera(desc);
         fl->shots[0].cameras[eye].depth_clamp = l->options & DEPTH_CLAMP;
+        fl->shots[0].cameras[eye].samples = is_whole_pixels(l->viewport) ? l->samples : 0;
         desc.eye = add(desc.eye, scale(rightwards, fl->plan->range / 100));
     }
 }
@@ -210,6 +224,7 @@ static void aim_sun(flight *fl)
                                      .orthographic = true,
                                      .reversed_z = !fl->lens.reversed_z});
     sun->depth_clamp = true;
+    sun->samples = 1;
     sun->lod_camera = &fl->shots[0].cameras[0];
 }
 
@@ -227,6 +242,24 @@ static void measure_occlusion(flight *fl)
         assert_ok(wn_view_get_stats(fl->shots[0].viewer->view, &culled));
         fl->candidates += candidates.instances_drawn;
         fl->drawn += fmin(culled.instances_drawn, candidates.instances_drawn);
+    }
+}
+
+/* Frame by frame, or the few after a cut, which draw what used to show, would outweigh the rest. */
+static void measure_refinement(flight *fl)
+{
+    shot rival = fl->shots[0];
+    rival.viewer = fl->rival;
+    shots_record_against_depth(&rival, 1);
+    if (fl->frame >= FRAMES_IN_FLIGHT) {
+        wn_view_stats coarse;
+        wn_view_stats fine;
+        assert_ok(wn_view_get_stats(fl->rival->view, &coarse));
+        assert_ok(wn_view_get_stats(fl->shots[0].viewer->view, &fine));
+        if (coarse.vertices > 0) {
+            fl->refined += fmax(1 - (double)fine.vertices / (double)coarse.vertices, 0);
+            fl->rival_frames++;
+        }
     }
 }
 
@@ -250,8 +283,21 @@ static void fly_frame(flight *fl, const leg *l)
         referee_check(fl->airfield->referee, &fl->shots[i], label);
     }
     measure_occlusion(fl);
+    if (fl->rival) {
+        measure_refinement(fl);
+    }
     fixture_submit(plan->stage->fixture);
     fl->frame++;
+}
+
+/* A GPU has the time to fly much farther. */
+static uint32_t laps_on(const fixture *f)
+{
+    const char *asked = getenv("WINNOW_TEST_LAPS");
+    if (asked) {
+        return (uint32_t)strtoul(asked, NULL, 10);
+    }
+    return f->handles->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU ? 1 : 12;
 }
 
 flight_log fly(airfield *a, const flight_plan *plan)
@@ -259,10 +305,16 @@ flight_log fly(airfield *a, const flight_plan *plan)
     world *w = plan->stage->world;
     flight fl = {a, plan, .rng = {plan->seed}, .yardstick = viewer_create(w, NULL)};
     for (uint32_t i = 0; i < LENGTH(fl.shots); i++) {
-        viewer *v = viewer_create(w, &(wn_view_desc){.occlusion = true, .shadow = i});
+        viewer *v =
+            viewer_create(w, &(wn_view_desc){.occlusion = true, .shadow = i, .grain = plan->grain});
         fl.shots[i] = (shot){.stage = plan->stage, .viewer = v, .target = a->shadow_map};
     }
-    for (uint32_t lap = 0; lap < plan->laps; lap++) {
+    if (plan->grain != WN_GRAIN_INSTANCES) {
+        const wn_grain coarser =
+            plan->grain == WN_GRAIN_TRIANGLES ? WN_GRAIN_MESHLETS : WN_GRAIN_INSTANCES;
+        fl.rival = viewer_create(w, &(wn_view_desc){.occlusion = true, .grain = coarser});
+    }
+    for (uint32_t lap = 0; lap < laps_on(w->fixture); lap++) {
         for (uint32_t i = 0; i < LEG_COUNT; i++) {
             begin_leg(&fl, i, (plan->seed + lap + i) % 2);
             for (uint32_t frame = 0; frame < plan->frames_a_leg; frame++) {
@@ -270,8 +322,10 @@ flight_log fly(airfield *a, const flight_plan *plan)
             }
         }
     }
-    const flight_log log = {referee_faults(a->referee), 1 - fl.drawn / fl.candidates};
-    print_message("%s, seed %" PRIu64 ": %u frames, %u wrong, %.0f%% occluded\n", plan->name,
-                  plan->seed, fl.frame, log.faults, 100 * log.occluded);
+    const flight_log log = {referee_faults(a->referee), 1 - fl.drawn / fl.candidates,
+                            fl.refined / fmax(fl.rival_frames, 1)};
+    print_message("%s, seed %" PRIu64 ": %u frames, %u wrong, %.0f%% occluded, %.0f%% refined\n",
+                  plan->name, plan->seed, fl.frame, log.faults, 100 * log.occluded,
+                  100 * log.refined);
     return log;
 }

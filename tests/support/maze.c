@@ -50,10 +50,10 @@ static void fill(const maze *m, rng *r, uint32_t instances)
     }
 }
 
-maze *maze_create(fixture *f, rng *r, vec3 centre, uint32_t instances)
+maze *maze_create(stage *s, rng *r, vec3 centre, uint32_t instances)
 {
-    maze *m = fixture_allocate(f, 1, sizeof *m);
-    *m = (maze){stage_with_shapes(f), centre};
+    maze *m = fixture_allocate(s->fixture, 1, sizeof *m);
+    *m = (maze){s, centre};
     fill(m, r, instances);
     return m;
 }
@@ -80,4 +80,22 @@ void maze_edit(const maze *m, rng *r)
         world_remove(w, &any_live(w, r)->id, 1);
     }
     fill(m, r, instances);
+}
+
+static void edit(void *m, rng *r)
+{
+    maze_edit(m, r);
+}
+
+flight_plan maze_flight(maze *m, uint64_t seed, uint32_t frames_a_leg)
+{
+    return (flight_plan){.name = "maze",
+                         .seed = seed,
+                         .stage = m->stage,
+                         .centre = m->centre,
+                         .half_size = scale(xyz(1, 1, 1), 0.7 * MAZE_HALF_SIZE),
+                         .range = 2 * MAZE_HALF_SIZE,
+                         .frames_a_leg = frames_a_leg,
+                         .edit = edit,
+                         .user = m};
 }

@@ -55,11 +55,18 @@ static wn_target *target_like(referee *r, const wn_target_desc *desc)
     return r->targets[i];
 }
 
+/* Lavapipe rounds a mesh shader's depths differently from a vertex shader's. There, mesh tasks are
+ * held against every meshlet drawn the same way. */
 static viewer *viewer_like(referee *r, const viewer *v)
 {
-    viewer **own = &r->viewers[v->desc.shadow];
-    if (!*own || (*own)->world != v->world) {
-        *own = viewer_create(v->world, &(wn_view_desc){.shadow = v->desc.shadow});
+    const bool as_tasks = v->desc.grain == WN_GRAIN_MESH_TASKS &&
+                          r->fixture->handles->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
+    const wn_view_desc desc = {.shadow = v->desc.shadow,
+                               .grain = as_tasks ? WN_GRAIN_MESH_TASKS : WN_GRAIN_INSTANCES,
+                               .keep_back_faces = true};
+    viewer **own = &r->viewers[desc.shadow];
+    if (!*own || (*own)->world != v->world || (*own)->desc.grain != desc.grain) {
+        *own = viewer_create(v->world, &desc);
     }
     return *own;
 }

@@ -1,7 +1,12 @@
 #include "support/stage.h"
 
+#include "support/stage_vertices.h"
+
 static const uint32_t vertex_code[] =
 #include "stage.vert.inc"
+    ;
+static const uint32_t mesh_code[] =
+#include "stage.mesh.inc"
     ;
 
 static void destroy_stage(void *object)
@@ -10,29 +15,58 @@ static void destroy_stage(void *object)
     for (int i = 0; i < 4; i++) {
         wn_material_destroy(s->materials[i / 2][i % 2]);
     }
+    wn_properties_destroy(s->values);
     wn_view_destroy(s->lens);
 }
 
-stage *stage_create(fixture *f, geometry shapes)
+void stage_set_materials(stage *s, wn_material_desc desc)
+{
+    wn_context *context = s->fixture->context;
+    if (!desc.vertex.words) {
+        desc.vertex = (wn_spirv)WN_SPIRV(vertex_code);
+        desc.mesh = (wn_spirv)WN_SPIRV(mesh_code);
+    }
+    if (!(wn_context_features(context) & WN_FEATURE_MESH_SHADER)) {
+        desc.mesh = (wn_spirv){0};
+    }
+    desc.properties = desc.mesh.words ? s->values : NULL;
+    for (int i = 0; i < 4; i++) {
+        desc.depth_clamp = i / 2;
+        desc.cull = i % 2 ? WN_CULL_NONE : WN_CULL_BACK;
+        wn_material_destroy(s->materials[i / 2][i % 2]);
+        assert_ok(wn_material_create(context, &desc, &s->materials[i / 2][i % 2]));
+    }
+}
+
+stage *stage_create_empty(fixture *f)
 {
     stage *s = fixture_allocate(f, 1, sizeof *s);
     fixture_defer(f, destroy_stage, s);
     s->fixture = f;
-    s->world = world_create(f);
-    s->vertex_size = shapes.vertex_size;
-    s->vertices = fixture_buffer(f, WN_BUFFER_VERTEX, shapes.vertices,
-                                 (size_t)shapes.vertex_count * shapes.vertex_size);
+    s->world = world_create_with(f, &(wn_scene_desc){.least_expanded_triangles = 1});
+    assert_ok(wn_properties_create(f->context, sizeof(StageVertices), &s->values));
+    stage_set_materials(s, (wn_material_desc){0});
+    assert_ok(wn_view_create_camera(f->context, NULL, &s->lens));
+    return s;
+}
+
+void stage_set_vertices(stage *s, wn_buffer *vertices, uint32_t vertex_size)
+{
+    s->vertices = vertices;
+    s->vertex_size = vertex_size;
+    const StageVertices values = {.words = wn_buffer_span(vertices).address, .size = vertex_size};
+    assert_ok(wn_properties_set(s->values, 0, &values, sizeof values));
+}
+
+stage *stage_create(fixture *f, geometry shapes)
+{
+    stage *s = stage_create_empty(f);
+    const size_t size = (size_t)shapes.vertex_count * shapes.vertex_size;
+    stage_set_vertices(s, fixture_buffer(f, WN_BUFFER_VERTEX, shapes.vertices, size),
+                       shapes.vertex_size);
     const wn_buffer *indices =
         fixture_buffer(f, WN_BUFFER_INDEX, shapes.indices, shapes.index_count * sizeof(uint32_t));
     s->indices = (wn_index_binding){wn_buffer_span(indices).buffer, 0, VK_INDEX_TYPE_UINT32};
-
-    for (int i = 0; i < 4; i++) {
-        const wn_material_desc desc = {.vertex = WN_SPIRV(vertex_code),
-                                       .depth_clamp = i / 2,
-                                       .cull = i % 2 ? WN_CULL_NONE : WN_CULL_BACK};
-        assert_ok(wn_material_create(f->context, &desc, &s->materials[i / 2][i % 2]));
-    }
-    assert_ok(wn_view_create_camera(f->context, NULL, &s->lens));
     return s;
 }
 

@@ -23,6 +23,7 @@ typedef struct stage {
 
     wn_buffer *vertices;
     uint32_t vertex_size;
+    wn_properties *values;        /* A StageVertices. */
     wn_material *materials[2][2]; /* By depth clamp, then by whether backs are drawn. */
     wn_view *lens;                /* The camera of the pass being drawn. */
 } stage;
@@ -40,7 +41,15 @@ typedef struct shot {
     VkViewport viewports[2]; /* Zero for the default. */
 } shot;
 
+/* Its scene expands every part that has a wn_part_detail, however small. */
 stage *stage_create(fixture *f, geometry shapes);
+
+/* The same in two steps, for geometry that comes with its own buffers. */
+stage *stage_create_empty(fixture *f);
+void stage_set_vertices(stage *s, wn_buffer *vertices, uint32_t vertex_size);
+
+/* Makes the materials anew from `desc`. Its shaders default to ones that draw depth alone. */
+void stage_set_materials(stage *s, wn_material_desc desc);
 
 /* D32 unless `desc` has a depth format. */
 wn_target *depth_target(fixture *f, wn_target_desc desc);

@@ -10,13 +10,18 @@ static void destroy_world(void *object)
     free(w->instances);
 }
 
-world *world_create(fixture *f)
+world *world_create_with(fixture *f, const wn_scene_desc *desc)
 {
     world *w = fixture_allocate(f, 1, sizeof *w);
     w->fixture = f;
-    assert_ok(wn_scene_create(f->context, NULL, &w->scene));
+    assert_ok(wn_scene_create(f->context, desc, &w->scene));
     fixture_defer(f, destroy_world, w);
     return w;
+}
+
+world *world_create(fixture *f)
+{
+    return world_create_with(f, NULL);
 }
 
 static wn_mesh_desc copy_mesh(fixture *f, wn_mesh_desc desc)
@@ -29,12 +34,11 @@ static wn_mesh_desc copy_mesh(fixture *f, wn_mesh_desc desc)
     return desc;
 }
 
-wn_mesh_id world_add_mesh(world *w, const wn_mesh_desc *desc)
+void world_note_mesh(world *w, wn_mesh_id id, const wn_mesh_desc *desc)
 {
     world_mesh *mesh = fixture_allocate(w->fixture, 1, sizeof *mesh);
-    assert_ok(wn_scene_add_mesh(w->scene, desc, &mesh->id));
-    assert_int_not_equal(mesh->id, 0);
-    mesh->desc = copy_mesh(w->fixture, *desc);
+    assert_int_not_equal(id, 0);
+    *mesh = (world_mesh){id, copy_mesh(w->fixture, *desc)};
 
     w->meshes = must_resize((void *)w->meshes, w->mesh_count + 1, sizeof(world_mesh *));
     uint32_t place = w->mesh_count++;
@@ -42,7 +46,14 @@ wn_mesh_id world_add_mesh(world *w, const wn_mesh_desc *desc)
         w->meshes[place] = w->meshes[place - 1];
     }
     w->meshes[place] = mesh;
-    return mesh->id;
+}
+
+wn_mesh_id world_add_mesh(world *w, const wn_mesh_desc *desc)
+{
+    wn_mesh_id id = 0;
+    assert_ok(wn_scene_add_mesh(w->scene, desc, &id));
+    world_note_mesh(w, id, desc);
+    return id;
 }
 
 wn_mesh_id world_add_ball_with(world *w, float radius, const wn_lod *lods, uint32_t lod_count)

@@ -28,10 +28,14 @@ typedef struct world {
     uint32_t live_count;
 } world;
 
-/* Lasts until fixture_release. */
+/* Both last until fixture_release. */
 world *world_create(fixture *f);
+world *world_create_with(fixture *f, const wn_scene_desc *desc);
 
 wn_mesh_id world_add_mesh(world *w, const wn_mesh_desc *desc);
+
+/* For a mesh that reached the scene some other way. */
+void world_note_mesh(world *w, wn_mesh_id id, const wn_mesh_desc *desc);
 
 /* A sphere about the mesh's origin, with the given LODs or with one triangle in batch 0. */
 wn_mesh_id world_add_ball_with(world *w, float radius, const wn_lod *lods, uint32_t lod_count);
