@@ -62,6 +62,14 @@ static wn_result check_addition(const wn_scene *scene, const wn_instance_desc *d
     return WN_OK;
 }
 
+static void count_instance(wn_scene *scene, wn_mesh *mesh)
+{
+    if (++mesh->instance_count > mesh->instance_room) {
+        mesh->instance_room = mesh->instance_count + mesh->instance_count / 4;
+        scene->room_version++;
+    }
+}
+
 static wn_instance_id add(wn_scene *scene, const wn_instance_desc *desc)
 {
     uint32_t index = scene->index_count;
@@ -73,6 +81,7 @@ static wn_instance_id add(wn_scene *scene, const wn_instance_desc *desc)
     wn_instance *instance = &scene->instances[index];
     instance->generation++;
     instance->mesh = (uint32_t)wn_mesh_index(desc->mesh);
+    count_instance(scene, &scene->meshes[instance->mesh]);
     if (desc->cast_shadows == WN_SHADOWS_TWO_SIDED) {
         wn_mesh_needs_facing(scene, instance->mesh, WN_FACING_BOTH);
     }
@@ -196,6 +205,7 @@ void wn_finish_edits(wn_scene *scene)
         scene->instances[edits->moved[i] & WN_ENTRY_INDEX_MASK].pending_move = 0;
     }
     for (uint32_t i = 0; i < edits->removal_count; i++) {
+        scene->meshes[scene->instances[edits->removed[i]].mesh].instance_count--;
         /* An index whose generation has wrapped is never used again. */
         if (scene->instances[edits->removed[i]].generation != 0) {
             scene->free_indices[scene->free_count++] = edits->removed[i];

@@ -29,6 +29,10 @@ typedef struct wn_mesh {
     bool occludes;
     uint32_t facings; /* A bit for each wn_facing that an instance has ever needed. */
 
+    /* An instance counts until the update that removes it. Sorted batches reserve `instance_room`
+     * for the mesh, which stays ahead of the count. */
+    uint32_t instance_count, instance_room;
+
     /* As of the last update. */
     uint32_t published_facings;
     uint32_t first_bucket;
@@ -108,6 +112,7 @@ struct wn_scene {
     size_t mesh_capacity, part_capacity;
     uint32_t mesh_count, part_count;
     bool meshes_changed;
+    uint64_t room_version; /* Changes with any mesh's instance_room. */
     wn_new_bundles new_bundles;
 
     wn_instance *instances; /* By index. */
