@@ -9,7 +9,8 @@
 typedef struct wn_layout {
     uint32_t stride;
     const wn_attribute *position;
-    const wn_attribute *normal; /* NULL if there is none that reads as a direction. */
+    const wn_attribute *normal;      /* NULL if there is none that reads as a direction. */
+    const wn_attribute *uv, *colour; /* Of set 0, or NULL. */
 
     /* The bytes outside positions, normals and tangents. Where they differ, LODs keep a seam. */
     struct {
@@ -19,8 +20,5 @@ typedef struct wn_layout {
 } wn_layout;
 
 wn_result wn_layout_read(const wn_host *host, const wn_bake_desc *desc, wn_layout *out);
-
-/* An attribute's first three components, as a shader would get them, but never -0. */
-void wn_decode(const wn_attribute *attribute, const uint8_t *vertex, float out[3]);
 
 #endif

@@ -94,7 +94,7 @@ static uint32_t vertex_facing(const wn_points *points, uint32_t point, wn_vector
     for (uint32_t v = best; v != WN_UNSET; v = points->next_member[v]) {
         float normal[3] = {0};
         if (mesh->layout->normal) {
-            wn_decode(mesh->layout->normal, mesh->vertices[v].bytes, normal);
+            wn_attribute_decode(mesh->layout->normal, mesh->vertices[v].bytes, 3, normal);
         }
         const double fit = fmax(wn_dot(wn_widen(normal), face), -DBL_MAX); /* Never NaN. */
         if (fit > best_fit || (fit == best_fit && v < best)) {

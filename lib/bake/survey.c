@@ -36,7 +36,7 @@ static void survey_corners(void *context, uint32_t first, uint32_t end)
             return;
         }
         float position[3];
-        wn_decode(mesh->layout->position, wn_part_vertex(mesh, part, index), position);
+        wn_attribute_decode(mesh->layout->position, wn_part_vertex(mesh, part, index), 3, position);
         if (!within_limits(position)) {
             REFUSE_PART(mesh, source, "vertex %u is not finite, or is beyond %g", index,
                         (double)WN_MAX_COORDINATE);

@@ -26,7 +26,7 @@ static void gather_vertices(void *context, uint32_t first, uint32_t end)
         wn_vertex *vertex = &w->mesh->vertices[source->first_vertex + v];
         vertex->bytes = wn_part_vertex(w->mesh, source->part, index);
         vertex->source = w->source;
-        wn_decode(w->mesh->layout->position, vertex->bytes, vertex->position);
+        wn_attribute_decode(w->mesh->layout->position, vertex->bytes, 3, vertex->position);
     }
 }
 

@@ -67,6 +67,47 @@ static void both_index_sizes_draw_from_one_file(void **state)
     assert_file_holds("occlusion.txt", "left\nright\n");
 }
 
+/* The released file with every position rounded to whole numbers, of either type. */
+static void write_whole_positions(const char *path, wn_component_type type)
+{
+    wn_asset *released;
+    assert_int_equal(wn_asset_open_file(WINNOW_RELEASED "/mirrored-pair-1.wnw", NULL, &released),
+                     WN_OK);
+    wn_asset_contents file = *wn_asset_get_contents(released);
+    union {
+        float floats[3];
+        int16_t shorts[3];
+    } *vertices = calloc(file.vertex_count, sizeof *vertices);
+    for (size_t i = 0; i < 3 * (size_t)file.vertex_count; i++) {
+        const float *from = (const float *)file.vertices + i / 3 * file.vertex_stride / 4;
+        const int16_t whole = (int16_t)from[i % 3];
+        if (type == WN_COMPONENT_FLOAT32) {
+            vertices[i / 3].floats[i % 3] = whole;
+        } else {
+            vertices[i / 3].shorts[i % 3] = whole;
+        }
+    }
+    file.attributes = &(wn_attribute){WN_SEMANTIC_POSITION, 0, type, 3, 0};
+    file.attribute_count = 1;
+    file.vertices = vertices;
+    file.vertex_stride = sizeof *vertices;
+    wn_asset *asset;
+    assert_int_equal(wn_asset_create(&file, NULL, &asset), WN_OK);
+    write_file(path, wn_asset_data(asset), wn_asset_size(asset));
+    wn_asset_destroy(asset);
+    wn_asset_destroy(released);
+    free(vertices);
+}
+
+static void integer_positions_look_like_floats(void **state)
+{
+    (void)state;
+    write_whole_positions("floats.wnw", WN_COMPONENT_FLOAT32);
+    write_whole_positions("shorts.wnw", WN_COMPONENT_SINT16);
+    assert_same_scene("floats.wnw", "shorts.wnw");
+    assert_renders_alike("floats.wnw", "shorts.wnw", "0");
+}
+
 static void attributes_and_materials_are_kept(void **state)
 {
     (void)state;
@@ -262,6 +303,7 @@ int main(void)
         SCRATCH_TEST(a_baked_scene_looks_like_its_source),
         SCRATCH_TEST(a_released_file_looks_like_its_source),
         SCRATCH_TEST(both_index_sizes_draw_from_one_file),
+        SCRATCH_TEST(integer_positions_look_like_floats),
         SCRATCH_TEST(attributes_and_materials_are_kept),
         SCRATCH_TEST(options_shape_the_file_and_threads_do_not),
         SCRATCH_TEST(a_full_disk_leaves_the_older_file),

@@ -29,22 +29,45 @@ wn_logger log_to_failure(failure *why)
     return (wn_logger){keep_message, why};
 }
 
-static bool outline_positions(const wn_asset_contents *file, model *m, failure *why)
+static bool is_three_floats(const wn_attribute *attribute)
+{
+    return attribute->type == WN_COMPONENT_FLOAT32 && attribute->components >= 3;
+}
+
+/* The shaders take floats, and a device need not fetch every narrower format. */
+static bool bake_again_with_floats(model *m, const wn_attribute *normal, failure *why)
+{
+    wn_asset_contents copy = *wn_asset_get_contents(m->baked_file);
+    for (size_t v = 0; normal && normal->components >= 3 && v < copy.vertex_count; v++) {
+        wn_attribute_decode(normal, (const char *)copy.vertices + v * copy.vertex_stride, 3,
+                            m->vertices[v].normal);
+    }
+    copy.attributes = MODEL_VERTEX_ATTRIBUTES;
+    copy.attribute_count = sizeof MODEL_VERTEX_ATTRIBUTES / sizeof *MODEL_VERTEX_ATTRIBUTES;
+    copy.vertices = m->vertices;
+    copy.vertex_stride = sizeof *m->vertices;
+    const wn_asset_desc desc = {.logger = log_to_failure(why)};
+    return wn_asset_create(&copy, &desc, &m->baked) == WN_OK;
+}
+
+static bool outline_vertices(const wn_asset_contents *file, model *m, failure *why)
 {
     const wn_attribute *position = wn_asset_find_attribute(m->baked, WN_SEMANTIC_POSITION, 0);
-    if (!position || position->type != WN_COMPONENT_FLOAT32 || position->components < 3) {
-        return fail(why, "its positions are not three floats, which is all this program reads");
+    const wn_attribute *normal = wn_asset_find_attribute(m->baked, WN_SEMANTIC_NORMAL, 0);
+    if (!position) {
+        return fail(why, "its vertices have no positions");
     }
-    const char *from = (const char *)file->vertices + position->offset;
     for (uint32_t i = 0; i < file->vertex_count; i++) {
+        const char *from = (const char *)file->vertices + (size_t)i * file->vertex_stride;
         float *to = m->vertices[i].position;
-        memcpy(to, from + (size_t)i * file->vertex_stride, sizeof(float[3]));
+        wn_attribute_decode(position, from, 3, to);
         if (!isfinite(to[0] + to[1] + to[2])) {
             return fail(why, "vertex %u is not finite", i);
         }
     }
     m->vertex_count = file->vertex_count;
-    return true;
+    return (is_three_floats(position) && (!normal || is_three_floats(normal))) ||
+           bake_again_with_floats(m, normal, why);
 }
 
 static void outline_part(const wn_asset_contents *file, uint32_t number, model *m)
@@ -136,8 +159,10 @@ static bool places_triangles(const model *m)
     return false;
 }
 
-static bool outline(const wn_asset_contents *file, model *m, failure *why)
+static bool outline(model *m, failure *why)
 {
+    const wn_asset_contents *file = wn_asset_get_contents(m->baked_file);
+    m->baked = m->baked_file;
     if (!ALLOCATE(m->vertices, file->vertex_count) ||
         !ALLOCATE(m->indices, file->index_16_count + file->index_32_count) ||
         !ALLOCATE(m->parts, file->part_count) || !ALLOCATE(m->meshes, file->mesh_count) ||
@@ -150,7 +175,7 @@ static bool outline(const wn_asset_contents *file, model *m, failure *why)
     outline_meshes(file, m);
     outline_scene(file, m);
     return (places_triangles(m) || fail(why, "it places no triangles")) &&
-           outline_positions(file, m, why);
+           outline_vertices(file, m, why);
 }
 
 /* Reading the file would take three times as long as checking it. An empty one maps to NULL. */
@@ -192,8 +217,7 @@ static bool open_mapped(const char *path, wn_asset **out, failure *why)
 bool baked_open(const char *path, model *out, failure *why)
 {
     *out = (model){.mapped = true};
-    return (open_mapped(path, &out->baked, why) &&
-            outline(wn_asset_get_contents(out->baked), out, why)) ||
+    return (open_mapped(path, &out->baked_file, why) && outline(out, why)) ||
            fail(why, "%.250s: %s", path, why->message);
 }
 
@@ -205,15 +229,18 @@ bool bake_in_place(model *m, bool with_lods, failure *why)
         return false;
     }
     model_free(m);
-    *m = (model){.baked = asset};
-    return outline(wn_asset_get_contents(asset), m, why);
+    *m = (model){.baked_file = asset};
+    return outline(m, why);
 }
 
 void baked_close(model *m)
 {
-    void *bytes = (void *)wn_asset_data(m->baked);
-    const size_t size = wn_asset_size(m->baked);
-    wn_asset_destroy(m->baked);
+    void *bytes = (void *)wn_asset_data(m->baked_file);
+    const size_t size = wn_asset_size(m->baked_file);
+    if (m->baked != m->baked_file) {
+        wn_asset_destroy(m->baked);
+    }
+    wn_asset_destroy(m->baked_file);
     if (m->mapped) {
         (void)munmap(bytes, size);
     }

@@ -12,9 +12,9 @@
 /* Whether the path ends in .wnw. */
 bool is_baked_path(const char *path);
 
-/* Opens the file as out->baked, and outlines it in the rest of `out`: all of its scene, but of its
- * geometry only the positions and the finest LODs. Parts keep their numbers.
- * `out` is to be closed even after a failure. */
+/* Opens the file as out->baked_file, and outlines it in the rest of `out`: all of its scene, but of
+ * its geometry only the positions and the finest LODs. Parts keep their numbers. `out` is to be
+ * closed even after a failure. */
 bool baked_open(const char *path, model *out, failure *why);
 void baked_close(model *m);
 

@@ -27,7 +27,7 @@ static bool report(const model *m, bool json)
             object, "bounds",
             json_pack("[[fff][fff]]", min[0], min[1], min[2], max[0], max[1], max[2]));
         if (m->baked) {
-            json_object_update_new(object, baked_report_json(m->baked));
+            json_object_update_new(object, baked_report_json(m->baked_file));
         }
         return print_json(object);
     }
@@ -37,7 +37,7 @@ static bool report(const model *m, bool json)
     printf("%-11s(%.7g, %.7g, %.7g) to (%.7g, %.7g, %.7g)\n", "bounds", min[0], min[1], min[2],
            max[0], max[1], max[2]);
     if (m->baked) {
-        print_baked_report(m->baked);
+        print_baked_report(m->baked_file);
     }
     return true;
 }

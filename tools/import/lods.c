@@ -5,7 +5,7 @@
 #include <string.h>
 #include <winnow/bake.h>
 
-static const wn_attribute ATTRIBUTES[] = {
+const wn_attribute MODEL_VERTEX_ATTRIBUTES[2] = {
     {WN_SEMANTIC_POSITION, 0, WN_COMPONENT_FLOAT32, 3, offsetof(model_vertex, position)},
     {WN_SEMANTIC_NORMAL, 0, WN_COMPONENT_FLOAT32, 3, offsetof(model_vertex, normal)},
 };
@@ -66,8 +66,8 @@ void builder_add_lods(builder *b)
         meshes[i] = (wn_bake_mesh){&lods[i], 1};
     }
     if (!b->failed) {
-        const wn_bake_desc desc = {.attributes = ATTRIBUTES,
-                                   .attribute_count = COUNT_OF(ATTRIBUTES),
+        const wn_bake_desc desc = {.attributes = MODEL_VERTEX_ATTRIBUTES,
+                                   .attribute_count = COUNT_OF(MODEL_VERTEX_ATTRIBUTES),
                                    .vertex_stride = sizeof(model_vertex),
                                    .meshes = meshes,
                                    .mesh_count = m->mesh_count,

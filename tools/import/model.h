@@ -2,6 +2,7 @@
 #ifndef WINNOW_TOOLS_MODEL_H
 #define WINNOW_TOOLS_MODEL_H
 
+#include <winnow/asset_layout.h>
 #include <winnow/scene.h>
 
 /* Why something failed: one line, without a newline. */
@@ -25,6 +26,8 @@ typedef struct model_vertex {
     float position[3];
     float normal[3]; /* Zero where the source has none: shade it flat. */
 } model_vertex;
+
+extern const wn_attribute MODEL_VERTEX_ATTRIBUTES[2];
 
 /* What a vertex may have besides, each in a stream of its own. */
 typedef enum model_attribute {
@@ -130,9 +133,12 @@ typedef struct model {
     char **files;               /* The path of every file that was read, the input first. */
     uint32_t vertex_count, index_count, part_count, mesh_count, material_count, instance_count,
         camera_count, node_count, file_count;
-    uint32_t left_out;      /* model_omission bits. */
-    struct wn_asset *baked; /* NULL, or the baked file that the model only outlines. */
-    bool mapped;            /* Its bytes are a mapping of that file, and not its own. */
+    uint32_t left_out; /* model_omission bits. */
+
+    /* NULL, or the baked file that the model only outlines. `baked` is the one to draw: the same,
+     * or a copy with model_vertex vertices if its positions or normals are not floats. */
+    struct wn_asset *baked_file, *baked;
+    bool mapped; /* The file's bytes are a mapping, and not its own. */
 } model;
 
 /* `input` is the path of a model file, or a built-in scene, NAME[:INSTANCES], where NAME is
