@@ -1,6 +1,6 @@
 /* LOD chains. All of a mesh's parts are simplified as one surface, so no crack opens between them,
  * and every LOD draws on the vertices of the finest. */
-#include "bake/pieces.h"
+#include "bake/gauge.h"
 #include "bake/thin.h"
 
 #include <math.h>
@@ -9,6 +9,9 @@ enum { FEWEST_TRIANGLES = 24 };
 
 /* Of the mesh's size. Past it the shape is gone, however few pixels it covers. */
 static const float LARGEST_RELATIVE_ERROR = 0.25F;
+
+/* Under a pixel even when the mesh fills the screen. */
+static const float HARMLESS_RELATIVE_ERROR = 1e-4F;
 
 /* A level is worth its memory only with at most this share of the triangles before it. */
 static const double WORTHWHILE_SHARE = 0.85;
@@ -36,9 +39,7 @@ static bool add_level(wn_mesh_bake *mesh, const wn_points *points, wn_triangles 
                 (wn_run){.source = source, .lod = mesh->lod_count, .triangles = triangles};
         }
     }
-    /* Each level is made from the one before, so their errors add up. */
-    mesh->errors[mesh->lod_count] = mesh->errors[mesh->lod_count - 1] + error;
-    mesh->lod_count++;
+    mesh->errors[mesh->lod_count++] = error;
     return wn_choose_vertices(points, (wn_triangles){parts.at, surface.count});
 }
 
@@ -48,31 +49,49 @@ static float longest_side(const wn_mesh_bake *mesh)
     for (uint32_t s = 0; s < mesh->source_count; s++) {
         wn_box_add(&box, mesh->sources[s].bounds.min, mesh->sources[s].bounds.max);
     }
-    return fmaxf(fmaxf(box.max[0] - box.min[0], box.max[1] - box.min[1]), box.max[2] - box.min[2]);
+    return wn_longest_side(&box);
 }
 
 /* A half, or less where the levels would run out before the triangles do. */
-static double share_per_level(const wn_mesh_bake *mesh)
+static double share_to_keep(const wn_mesh_bake *mesh, double triangles)
 {
     if (mesh->options->lod_ratio > 0) {
         return mesh->options->lod_ratio;
     }
-    return fmin(0.5,
-                pow((double)FEWEST_TRIANGLES / mesh->triangles.count, 1.0 / (WN_MAX_LODS - 1)));
+    return fmin(0.5, pow(FEWEST_TRIANGLES / triangles, 1.0 / (WN_MAX_LODS - mesh->lod_count)));
+}
+
+/* A level is no further from the finest than the sum of the steps between them.
+ * But their errors seldom peak in one place, and where it is cheap, a stride over two levels adds
+ * less. */
+static float error_of_chain(const wn_mesh_bake *mesh, const wn_triangles *surfaces, float step)
+{
+    const uint32_t lod = mesh->lod_count;
+    const float *errors = mesh->errors;
+    float error = errors[lod - 1] + step;
+    if (lod > 2 && surfaces[lod - 2].count <= WN_PIECE_TRIANGLES) {
+        const float stride = wn_measure_surfaces(mesh, surfaces[lod - 2], surfaces[lod]);
+        error = fminf(error, errors[lod - 2] + stride);
+    }
+    return fmaxf(error, errors[lod - 1]);
 }
 
 static void add_levels(wn_mesh_bake *mesh, wn_arena *scratch, const wn_points *points)
 {
-    const double share = share_per_level(mesh);
-    wn_thinning goal = {.largest_error = LARGEST_RELATIVE_ERROR * longest_side(mesh)};
+    const float size = longest_side(mesh);
     wn_triangles surface = points->finest;
+    wn_triangles surfaces[WN_MAX_LODS] = {surface};
     while (mesh->lod_count < mesh->options->max_lods) {
         const double before = surface.count;
-        goal.lod = mesh->lod_count;
-        goal.share = fmax(share, (FEWEST_TRIANGLES + 0.5) / before);
-        const float error = wn_thin(scratch, mesh, points, goal, &surface);
+        const wn_reduction goal = {
+            .share = fmax(share_to_keep(mesh, before), (FEWEST_TRIANGLES + 0.5) / before),
+            .largest_estimate = LARGEST_RELATIVE_ERROR * size,
+            .harmless_error =
+                fmaxf(mesh->errors[mesh->lod_count - 1], HARMLESS_RELATIVE_ERROR * size)};
+        const float step = wn_thin(scratch, mesh, points, goal, &surface);
+        surfaces[mesh->lod_count] = surface;
         if (surface.count == 0 || surface.count > before * WORTHWHILE_SHARE ||
-            !add_level(mesh, points, surface, error)) {
+            !add_level(mesh, points, surface, error_of_chain(mesh, surfaces, step))) {
             return;
         }
     }

@@ -146,4 +146,21 @@ static inline void wn_box_add(wn_box *box, const float min[3], const float max[3
     }
 }
 
+static inline int wn_longest_axis(const wn_box *box)
+{
+    int longest = 0;
+    for (int axis = 1; axis < 3; axis++) {
+        if (box->max[axis] - box->min[axis] > box->max[longest] - box->min[longest]) {
+            longest = axis;
+        }
+    }
+    return longest;
+}
+
+static inline float wn_longest_side(const wn_box *box)
+{
+    const int axis = wn_longest_axis(box);
+    return box->max[axis] - box->min[axis];
+}
+
 #endif

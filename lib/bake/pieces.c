@@ -86,13 +86,7 @@ static int longest_axis(const sample *samples, size_t count)
     for (size_t s = 0; s < count; s++) {
         wn_box_add(&box, samples[s].centre, samples[s].centre);
     }
-    int longest = 0;
-    for (int axis = 1; axis < 3; axis++) {
-        if (box.max[axis] - box.min[axis] > box.max[longest] - box.min[longest]) {
-            longest = axis;
-        }
-    }
-    return longest;
+    return wn_longest_axis(&box);
 }
 
 static void divide(void *subtrees, uint32_t which)

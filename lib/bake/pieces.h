@@ -43,4 +43,18 @@ typedef struct wn_piece {
 bool wn_isolate_piece(wn_arena *arena, const wn_vertex *vertices, wn_triangles triangles,
                       wn_piece *out);
 
+/* In the piece's own numbering. */
+static inline wn_triangles wn_piece_triangles(const wn_piece *piece)
+{
+    return (wn_triangles){(wn_triangle *)piece->indices, piece->index_count / 3};
+}
+
+/* `pinned` has a byte for each vertex. The simplifier keeps a triangle whose corners are pinned. */
+static inline void wn_pin_triangle(const wn_piece *piece, uint32_t triangle, uint8_t *pinned)
+{
+    for (int c = 0; c < 3; c++) {
+        pinned[wn_piece_triangles(piece).at[triangle].corners[c]] = 1;
+    }
+}
+
 #endif

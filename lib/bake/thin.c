@@ -2,31 +2,30 @@
  * cut at another slant, so what one pins the next is free to remove. */
 #include "bake/thin.h"
 
-#include "bake/versions.h"
+#include "bake/rank.h"
 
 #include <math.h>
 #include <meshoptimizer.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define SHARED (WN_UNSET - 1)
 
-/* With fewer, the simplifier would wreck a piece's inside to pay for its edge. */
-enum { TRIANGLES_PER_PIN = 3 };
+/* A piece with this many times the usual error is worth doing again. */
+static const float ROUGH = 1.5F;
 
 typedef struct outcome {
     uint32_t count, first;
-    float error;
-    bool settled;
+    wn_reduced reduced;
 } outcome;
 
 typedef struct step {
     wn_mesh_bake *mesh;
     const wn_points *points;
-    wn_thinning goal;
+    wn_reduction goal;
     wn_groups pieces;
     uint32_t *owners; /* For each place, its piece or SHARED. NULL if there is only one piece. */
     outcome *outcomes;
+    float usual_error;    /* Three pieces in four have no more. */
     wn_triangle *thinned; /* Each piece's, at the same start as in `pieces`. */
     wn_triangle *joined;
 } step;
@@ -80,65 +79,63 @@ static wn_triangles useful_triangles(wn_arena *scratch, wn_triangles all)
 
 /* Pins every triangle that touches another piece. Were only the shared points pinned, both pieces
  * could join the same two of them, and that edge would have four triangles. */
-static uint32_t pin_rim(const step *s, const wn_piece *piece, uint8_t *pinned)
+static void pin_rim(const step *s, const wn_piece *piece, uint8_t *pinned)
 {
-    uint32_t count = 0;
     for (uint32_t first = 0; s->owners && first < piece->index_count; first += 3) {
         const uint32_t *corners = &piece->indices[first];
         bool touches = false;
         for (int c = 0; c < 3; c++) {
             touches |= s->owners[s->points->place_of[piece->vertices[corners[c]]]] == SHARED;
         }
-        for (int c = 0; touches && c < 3; c++) {
-            count += !pinned[corners[c]];
-            pinned[corners[c]] = 1;
+        if (touches) {
+            wn_pin_triangle(piece, first / 3, pinned);
         }
     }
-    return count;
 }
 
-static float simplify_piece(const step *s, wn_arena *scratch, wn_piece *piece, uint32_t wanted)
+/* Leaves the piece's outcome as it is unless the error is below `error_to_beat`. */
+static void reduce_piece(const step *s, uint32_t number, wn_reduction goal, float error_to_beat)
 {
-    uint8_t *pinned = wn_take_zeroed(scratch, piece->vertex_count, sizeof *pinned);
-    if (!pinned) {
-        return 0;
+    wn_arena scratch = {.crew = s->mesh->crew};
+    const wn_triangles useful = useful_triangles(&scratch, wn_group(&s->pieces, number));
+    wn_piece piece;
+    uint8_t *pinned = NULL;
+    if (useful.count > 0 && wn_isolate_piece(&scratch, s->mesh->vertices, useful, &piece)) {
+        pinned = wn_take_zeroed(&scratch, piece.vertex_count, sizeof *pinned);
     }
-    const uint32_t pin_count = pin_rim(s, piece, pinned);
-    wanted = WN_MAX(wanted, TRIANGLES_PER_PIN * pin_count);
-    if (wanted >= piece->index_count / 3) {
-        return 0;
+    if (pinned) {
+        pin_rim(s, &piece, pinned);
+        goal.share *= (double)wn_group(&s->pieces, number).count / useful.count;
+        const wn_reduced reduced = wn_reduce(&scratch, s->mesh, &piece, pinned, goal);
+        if (reduced.error < error_to_beat) {
+            s->outcomes[number] = (outcome){.count = piece.index_count / 3, .reduced = reduced};
+            wn_triangle *thinned = &s->thinned[s->pieces.starts[number]];
+            for (uint32_t i = 0; i < piece.index_count; i++) {
+                thinned[i / 3].corners[i % 3] = piece.vertices[piece.indices[i]];
+            }
+        }
     }
-    return wn_simplify_pinned(scratch, piece, pinned, 3 * wanted, s->goal.largest_error);
+    wn_release(&scratch);
 }
 
 static void thin_piece(void *context, uint32_t number)
 {
     const step *s = context;
-    outcome *result = &s->outcomes[number];
-    const wn_triangles all = wn_group(&s->pieces, number);
-    if (result->settled || all.count == 0) {
-        return;
-    }
-    wn_arena scratch = {.crew = s->mesh->crew};
-    const wn_triangles useful = useful_triangles(&scratch, all);
-    wn_piece piece;
-    if (useful.count > 0 && wn_isolate_piece(&scratch, s->mesh->vertices, useful, &piece)) {
-        result->error = simplify_piece(s, &scratch, &piece, (uint32_t)(all.count * s->goal.share));
-        result->count = piece.index_count / 3;
-        wn_triangle *thinned = &s->thinned[s->pieces.starts[number]];
-        for (uint32_t i = 0; i < piece.index_count; i++) {
-            thinned[i / 3].corners[i % 3] = piece.vertices[piece.indices[i]];
-        }
-    }
-    wn_release(&scratch);
-    wn_crew_advance(s->mesh->crew, &s->mesh->work_left, all.count);
+    reduce_piece(s, number, s->goal, INFINITY);
+    wn_crew_advance(s->mesh->crew, &s->mesh->work_left, wn_group(&s->pieces, number).count);
 }
 
-static int compare_errors(const void *left, const void *right)
+static void redo_rough_piece(void *context, uint32_t number)
 {
-    const float a = *(const float *)left;
-    const float b = *(const float *)right;
-    return (a > b) - (a < b);
+    const step *s = context;
+    const wn_reduced before = s->outcomes[number].reduced;
+    if (before.error > ROUGH * s->usual_error) {
+        const wn_reduction gentler = {.share = s->goal.share,
+                                      .largest_estimate =
+                                          before.estimate * (s->usual_error / before.error),
+                                      .harmless_error = s->usual_error};
+        reduce_piece(s, number, gentler, before.error);
+    }
 }
 
 /* A LOD's error is that of its worst piece. Those far worse than most, where triangles were sparse
@@ -150,14 +147,10 @@ static void even_out_errors(step *s, wn_arena *scratch)
         return;
     }
     for (uint32_t p = 0; p < s->pieces.count; p++) {
-        errors[p] = s->outcomes[p].error;
+        errors[p] = s->outcomes[p].reduced.error;
     }
-    qsort(errors, s->pieces.count, sizeof *errors, compare_errors);
-    s->goal.largest_error = 1.5F * errors[s->pieces.count * 3 / 4];
-    for (uint32_t p = 0; p < s->pieces.count; p++) {
-        s->outcomes[p].settled = s->outcomes[p].error <= s->goal.largest_error;
-    }
-    wn_for_each(s->mesh->crew, s->pieces.count, thin_piece, s);
+    s->usual_error = wn_rank(errors, s->pieces.count, s->pieces.count * 3 / 4);
+    wn_for_each(s->mesh->crew, s->pieces.count, redo_rough_piece, s);
 }
 
 static void join_piece(void *context, uint32_t piece)
@@ -167,13 +160,13 @@ static void join_piece(void *context, uint32_t piece)
            s->outcomes[piece].count * sizeof *s->joined);
 }
 
-float wn_thin(wn_arena *arena, wn_mesh_bake *mesh, const wn_points *points, wn_thinning goal,
+float wn_thin(wn_arena *arena, wn_mesh_bake *mesh, const wn_points *points, wn_reduction goal,
               wn_triangles *surface)
 {
     wn_crew *crew = mesh->crew;
     wn_arena scratch = {.crew = crew};
     step s = {.mesh = mesh, .points = points, .goal = goal};
-    s.pieces = wn_cut_pieces(&scratch, mesh->vertices, *surface, goal.lod);
+    s.pieces = wn_cut_pieces(&scratch, mesh->vertices, *surface, mesh->lod_count);
     s.outcomes = wn_take_zeroed(&scratch, s.pieces.count, sizeof *s.outcomes);
     s.thinned = wn_take(&scratch, surface->count, sizeof *s.thinned);
     if (s.pieces.count > 1) {
@@ -189,7 +182,7 @@ float wn_thin(wn_arena *arena, wn_mesh_bake *mesh, const wn_points *points, wn_t
     for (uint32_t p = 0; s.outcomes && p < s.pieces.count; p++) {
         s.outcomes[p].first = count;
         count += s.outcomes[p].count;
-        error = fmaxf(error, s.outcomes[p].error);
+        error = fmaxf(error, s.outcomes[p].reduced.error);
     }
     s.joined = wn_take(arena, count, sizeof *s.joined);
     const bool joined = wn_for_each(crew, s.pieces.count, join_piece, &s);

@@ -19,6 +19,12 @@ static inline wn_vector wn_edge(const float from[3], const float to[3])
     return (wn_vector){(double)to[0] - from[0], (double)to[1] - from[1], (double)to[2] - from[2]};
 }
 
+/* a + b * scale */
+static inline wn_vector wn_add_scaled(wn_vector a, wn_vector b, double scale)
+{
+    return (wn_vector){a.x + b.x * scale, a.y + b.y * scale, a.z + b.z * scale};
+}
+
 static inline double wn_dot(wn_vector a, wn_vector b)
 {
     return a.x * b.x + a.y * b.y + a.z * b.z;

@@ -10,8 +10,7 @@ static int compare_edges(const void *a, const void *b)
     return memcmp(a, b, sizeof(edge));
 }
 
-/* Each edge is used as often in one direction as in the other, and nearly all just once: even on a
- * whole mesh, the simplifier now and then folds two triangles together. */
+/* Each edge is used exactly once in each direction. */
 static void assert_closed(const triangle *all, uint32_t count)
 {
     const size_t edge_count = 3 * (size_t)count;
@@ -34,7 +33,7 @@ static void assert_closed(const triangle *all, uint32_t count)
     }
     free(forth);
     assert_int_equal(cracks, 0);
-    assert_in_range(repeats, 0, 12 + edge_count / 200);
+    assert_int_equal(repeats, 0);
 }
 
 /* A triangle that took a vertex from the wrong side of a seam would span most of the texture. */
@@ -149,8 +148,8 @@ static void a_rough_piece_keeps_more_triangles_rather_than_set_the_error(void **
     t->desc.options.max_lods = 2;
     t->desc.options.lod_ratio = 0.15F;
     const baked b = bake(&t->desc);
-    /* Taking the same share from every piece would give a sixth of the roughness. */
-    assert_true(b.file->lods[1].error < roughness / 10);
+    /* Taking the same share from every piece would give half of the roughness. */
+    assert_true(b.file->lods[1].error < roughness / 4);
     assert_true(b.file->parts[1].index_count < t->part.index_count / 3);
     wn_asset_destroy(b.asset);
     torus_destroy(t);

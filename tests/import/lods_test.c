@@ -91,9 +91,8 @@ static void assert_good_sphere_chain(model m, uint32_t part_count)
         for (uint32_t p = 0; p < part_count; p++) {
             assert_int_equal(m.parts[lod.first_part + p].material, p);
         }
-        /* Quadrics estimate the distance rather than bound it. */
         double added_sag = deepest_sag(&m, lod) - deepest_sag(&m, mesh->lods[0]);
-        assert_true(lod.error > added_sag / 2 && lod.error < 4 * deepest_sag(&m, lod));
+        assert_true(lod.error >= added_sag && lod.error < 4 * deepest_sag(&m, lod));
     }
     model_free(&m);
 }

@@ -31,9 +31,9 @@ typedef struct wn_bake_lod {
 
 /* A mesh of one LOD gets coarser ones made for it. One of several keeps its author's.
  *
- * The error of a LOD made here is the simplifier's estimate from positions alone, not a bound. Thin
- * or detached pieces can vanish at far less than their size, and colours and UVs between seams can
- * change at no error at all. Give such a mesh its own LODs, or set max_lods to 1.
+ * The error of a LOD made here is measured at sampled spots, both from the finest surface to it and
+ * back, so a piece that vanishes counts as the gap that it leaves. Colours and UVs of set 0 count
+ * too, as the size of the patch that changes. Normals and other attributes do not.
  *
  * Open borders are not locked, so adjoining meshes, such as terrain tiles, can part by as much as
  * their LODs stray from the finest surface. */

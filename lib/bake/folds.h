@@ -1,0 +1,13 @@
+/* The simplifier does not mind topology, so now and then it leaves an edge with four triangles. */
+#ifndef WINNOW_BAKE_FOLDS_H
+#define WINNOW_BAKE_FOLDS_H
+
+#include "bake/pieces.h"
+
+/* Drops the fins from `coarse`: pairs of triangles, back to back, on such an edge. Any such edge
+ * that is left is a pinch; for those it returns true, and pins enough of `fine` that simplifying it
+ * again cannot repeat them. Where `fine` has such edges itself, as a double-sided sheet does, it
+ * leaves them be. */
+bool wn_undo_folds(wn_crew *crew, const wn_piece *fine, wn_piece *coarse, uint8_t *pinned);
+
+#endif
