@@ -107,10 +107,12 @@ static wn_result create_device(wn_device *device, const wn_context_desc *context
         extensions[extension_count++] = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
     }
 
-    /* Winnow needs neither of these, but large meshes and programs with no render pass do. */
+    /* Winnow needs none of these, but large meshes, fragment shaders that read gl_PrimitiveID and
+     * programs with no render pass do. */
     VkPhysicalDeviceFeatures2 has = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
     WN_SETUP_FUNCTION(device, GetPhysicalDeviceFeatures2)(handles->physical_device, &has);
     requirements->features.features.fullDrawIndexUint32 = has.features.fullDrawIndexUint32;
+    requirements->features.features.geometryShader = has.features.geometryShader;
     const VkPhysicalDeviceDynamicRenderingFeaturesKHR dynamic_rendering = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DYNAMIC_RENDERING_FEATURES_KHR,
         .pNext = &requirements->features,
