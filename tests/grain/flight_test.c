@@ -9,10 +9,10 @@
 
 enum { CLUTTER = 100, LANDMARKS = 40 };
 
-static uint32_t failed_flights(airfield *a, flight_plan plan)
+static uint32_t failed_flights(airfield *a, flight_plan plan, uint32_t first_grain)
 {
     uint32_t failed = 0;
-    for (uint32_t i = 0; i < LENGTH(GRAINS); i++) {
+    for (uint32_t i = first_grain; i < LENGTH(GRAINS); i++) {
         plan.grain = GRAINS[i];
         plan.seed++;
         const flight_log log = fly(a, &plan);
@@ -58,7 +58,7 @@ static void through_random_scenes(void **state)
         }
         flight_plan plan = maze_flight(m, 10 * (uint64_t)i, 2);
         plan.edit = edit_landmarks;
-        failed += failed_flights(a, plan);
+        failed += failed_flights(a, plan, 0);
     }
     assert_int_equal(failed, 0);
 }
@@ -91,10 +91,14 @@ static void through_real_models(void **state)
     if (!folder || !*folder) {
         skip();
     }
+    /* A CPU has time for the finest grain alone, which tests meshlets too. */
+    const fixture *f = *state;
+    const bool is_cpu = f->handles->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
     airfield *a = airfield_create(*state);
     uint32_t failed = 0;
     for (uint32_t i = 0; i < LENGTH(names); i++) {
-        failed += failed_flights(a, plan_for(*state, folder, names[i]));
+        failed +=
+            failed_flights(a, plan_for(*state, folder, names[i]), is_cpu ? LENGTH(GRAINS) - 1 : 0);
     }
     assert_int_equal(failed, 0);
 }

@@ -1,18 +1,9 @@
-# Builds <topic>_test.c, and runs it again at each of the given lavapipe vector widths: a subgroup
-# has one invocation for every 32 bits. Other drivers ignore the variable.
+# Builds <topic>_test.c, and runs it again at each of the given vector widths.
 function(winnow_library_test topic)
   add_executable(${topic}_test ${topic}_test.c)
   winnow_strict_warnings(${topic}_test)
   target_link_libraries(${topic}_test PRIVATE winnow_test_support)
-  winnow_add_test(lib.${topic} ${topic}_test)
-  foreach(width IN LISTS ARGN)
-    math(EXPR lanes "${width} / 32")
-    winnow_add_test(lib.${topic}.subgroup${lanes} ${topic}_test)
-    # Mesa 22.3 would reuse shaders cached at another width, which overrun its vertex buffers.
-    set(cache $ENV{HOME}/.cache/mesa_shader_cache_${width})
-    set_tests_properties(lib.${topic}.subgroup${lanes} PROPERTIES
-      ENVIRONMENT "LP_NATIVE_VECTOR_WIDTH=${width};MESA_SHADER_CACHE_DIR=${cache}")
-  endforeach()
+  winnow_add_test_at_widths(lib.${topic} ${topic}_test ${ARGN})
 endfunction()
 
 winnow_library_test(audit)

@@ -120,8 +120,9 @@ static uint32_t write_commands(const wn_view_desc *view, const group *g, command
         const uint32_t index_size = whole.type == VK_INDEX_TYPE_UINT16 ? 2 : 4;
         const uint32_t first = part->first + (uint32_t)part->indices.offset / index_size;
         if (batch != WN_NO_BATCH) {
-            commands[count++] = (command){batch, g->facing,         whole,    part->count,
-                                          first, part->base_vertex, g->first, g->count};
+            commands[count++] = (command){batch,       g->facing, whole,
+                                          part->count, first,     part->base_vertex,
+                                          g->first,    g->count,  WN_GRAIN_INSTANCES};
         }
     }
     return count;

@@ -1,6 +1,7 @@
 #include "support/outputs.h"
 
 #include <string.h>
+#include <winnow/layout.h>
 
 typedef struct pending_range {
     uint32_t batch;
@@ -19,19 +20,31 @@ struct pending_outputs {
     uint32_t command_room;
 };
 
+static uint32_t stride_of(const wn_range *range)
+{
+    if (range->grain != WN_GRAIN_INSTANCES) {
+        return WN_COMMAND_WORDS * sizeof(uint32_t);
+    }
+    return range->indices.buffer ? sizeof(VkDrawIndexedIndirectCommand)
+                                 : sizeof(VkDrawIndirectCommand);
+}
+
 static void request_range(pending_outputs *pending, uint32_t batch, const wn_range *range)
 {
-    assert_int_equal(range->stride, range->indices.buffer ? sizeof(VkDrawIndexedIndirectCommand)
-                                                          : sizeof(VkDrawIndirectCommand));
-    assert_in_range(range->max_count, 1,
+    const bool is_counted = range->grain != WN_GRAIN_MESH_TASKS;
+    assert_int_equal(range->stride, stride_of(range));
+    assert_in_range(range->max_count, range->grain == WN_GRAIN_INSTANCES,
                     pending->fixture->handles->properties.limits.maxDrawIndirectCount);
     assert_int_equal(range->commands.size, (VkDeviceSize)range->max_count * range->stride);
-    assert_int_equal(range->count.size, sizeof(uint32_t));
+    assert_int_equal(range->count.size, is_counted * sizeof(uint32_t));
+    if (range->max_count == 0) {
+        return;
+    }
 
     pending_range *added = &pending->ranges[pending->range_count++];
     *added = (pending_range){.batch = batch, .range = *range};
     added->commands = fixture_read_back(pending->fixture, range->commands);
-    added->count = fixture_read_back(pending->fixture, range->count);
+    added->count = is_counted ? fixture_read_back(pending->fixture, range->count) : NULL;
     pending->command_room += range->max_count;
 }
 
@@ -74,17 +87,28 @@ static const void *arrived(const wn_readback *readback)
     return data;
 }
 
-static command decode_command(const pending_range *from, const void *records, uint32_t i)
+static command decode_command(const pending_range *from, const void *record)
 {
     const wn_range *range = &from->range;
     if (range->indices.buffer) {
-        const VkDrawIndexedIndirectCommand c = ((const VkDrawIndexedIndirectCommand *)records)[i];
-        return (command){from->batch,  range->facing,  range->indices,  c.indexCount,
-                         c.firstIndex, c.vertexOffset, c.firstInstance, c.instanceCount};
+        const VkDrawIndexedIndirectCommand c = *(const VkDrawIndexedIndirectCommand *)record;
+        return (command){from->batch,     range->facing,   range->indices,
+                         c.indexCount,    c.firstIndex,    c.vertexOffset,
+                         c.firstInstance, c.instanceCount, range->grain};
     }
-    const VkDrawIndirectCommand c = ((const VkDrawIndirectCommand *)records)[i];
-    return (command){from->batch,     range->facing,  {0}, c.vertexCount, c.firstVertex, 0,
-                     c.firstInstance, c.instanceCount};
+    const VkDrawIndirectCommand c = *(const VkDrawIndirectCommand *)record;
+    return (command){from->batch,     range->facing,   {0},         c.vertexCount, c.firstVertex, 0,
+                     c.firstInstance, c.instanceCount, range->grain};
+}
+
+static void collect_tasks(const pending_range *from, outputs *o)
+{
+    const uint32_t *grid = arrived(from->commands);
+    for (uint32_t i = 0; i < from->range.max_count; i++, grid += WN_COMMAND_WORDS) {
+        const uint32_t tasks = grid[0] * grid[1] * grid[2];
+        o->tasks += tasks;
+        o->task_commands += tasks > 0;
+    }
 }
 
 static void collect_range(const pending_range *from, bool unused_are_drawn, outputs *o)
@@ -93,7 +117,8 @@ static void collect_range(const pending_range *from, bool unused_are_drawn, outp
     const uint32_t count = *(const uint32_t *)arrived(from->count);
     assert_in_range(count, 0, from->range.max_count);
     for (uint32_t i = 0; i < count; i++) {
-        o->commands[o->command_count++] = decode_command(from, records, i);
+        o->commands[o->command_count++] =
+            decode_command(from, records + (size_t)i * from->range.stride);
     }
     for (size_t i = (size_t)count * from->range.stride;
          unused_are_drawn && i < from->range.commands.size; i++) {
@@ -107,7 +132,11 @@ outputs outputs_collect(const pending_outputs *pending)
     outputs o = {.commands = fixture_allocate(f, pending->command_room, sizeof(command))};
     const bool counted = wn_context_features(f->context) & WN_FEATURE_DRAW_INDIRECT_COUNT;
     for (uint32_t i = 0; i < pending->range_count; i++) {
-        collect_range(&pending->ranges[i], !counted, &o);
+        if (pending->ranges[i].count) {
+            collect_range(&pending->ranges[i], !counted, &o);
+        } else {
+            collect_tasks(&pending->ranges[i], &o);
+        }
     }
 
     assert_ok(wn_view_get_stats(pending->view, &o.stats));
@@ -154,8 +183,9 @@ int compare_commands(const void *a, const void *b)
 #define MEMBERS(c)                                                                                 \
     {                                                                                              \
         (c)->first_instance, (c)->instance_count, (c)->batch, (c)->facing, (c)->count, (c)->first, \
-            (uint64_t)(c)->base_vertex, (uint64_t)(c)->indices.buffer, (c)->indices.offset,        \
-            (c)->indices.type                                                                      \
+            (uint64_t)(c)->base_vertex,                                                            \
+            (c)->grain == WN_GRAIN_TRIANGLES ? 0 : (uint64_t)(c)->indices.buffer, (c)->grain,      \
+            (c)->indices.offset, (c)->indices.type                                                 \
     }
     const uint64_t first[] = MEMBERS((const command *)a);
     const uint64_t second[] = MEMBERS((const command *)b);
@@ -166,6 +196,7 @@ int compare_commands(const void *a, const void *b)
 bool outputs_equal(const outputs *a, const outputs *b)
 {
     bool equal = a->list_length == b->list_length && a->command_count == b->command_count &&
+                 a->tasks == b->tasks &&
                  memcmp(a->list, b->list, a->list_length * sizeof *a->list) == 0;
     for (uint32_t i = 0; equal && i < a->command_count; i++) {
         equal = compare_commands(&a->commands[i], &b->commands[i]) == 0;

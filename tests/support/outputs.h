@@ -12,6 +12,7 @@ typedef struct command {
     uint32_t count, first;
     int32_t base_vertex;
     uint32_t first_instance, instance_count;
+    wn_grain grain;
 } command;
 
 typedef struct outputs {
@@ -19,6 +20,7 @@ typedef struct outputs {
     uint32_t list_length;
     command *commands; /* By batch, then as the ranges have them. */
     uint32_t command_count;
+    uint32_t task_commands, tasks; /* Of WN_GRAIN_MESH_TASKS, which are not among `commands`. */
     wn_view_stats stats;
 } outputs;
 
@@ -37,7 +39,7 @@ bool outputs_hold(const outputs *o, wn_instance_id id);
 /* The instance must be in the list. */
 wn_list_entry outputs_entry(const outputs *o, wn_instance_id id);
 
-/* For qsort. Orders by every member. */
+/* For qsort. Orders by every member, except for an index buffer that is a view's own. */
 int compare_commands(const void *a, const void *b);
 
 /* The same entries and commands in the same order. */

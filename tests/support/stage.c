@@ -144,6 +144,20 @@ void shots_build_pyramids(const shot *shots, uint32_t count)
     assert_ok(wn_cmd_build_pyramids(cmd, views_of(shots, count, views), count, depths));
 }
 
+void shot_draw_batches(wn_pass *pass, const shot *s, wn_phase phase)
+{
+    const stage *on = s->stage;
+    const wn_vertex_layout layout = {.slots = {{.stride = on->vertex_size}},
+                                     .locations = {{.format = VK_FORMAT_R32G32B32_SFLOAT}}};
+    assert_ok(wn_set_vertex_layout(pass, &layout));
+    assert_ok(wn_set_vertex_buffer(pass, 0, on->vertices, 0, WN_WHOLE_SIZE));
+    wn_material *const *materials = on->materials[s->cameras->depth_clamp];
+    for (uint32_t batch = 0; batch < STAGE_BATCHES; batch++) {
+        assert_ok(wn_set_material(pass, materials[batch != BATCH_SOLID], NULL));
+        assert_ok(wn_cmd_draw_view(pass, s->viewer->view, batch, phase));
+    }
+}
+
 static void draw_eye(VkCommandBuffer cmd, const shot *s, uint32_t eye, wn_phase phase)
 {
     const stage *on = s->stage;
@@ -152,17 +166,9 @@ static void draw_eye(VkCommandBuffer cmd, const shot *s, uint32_t eye, wn_phase 
     }
     assert_ok(wn_view_set_camera(on->lens, &s->cameras[eye]));
     const wn_pass_desc desc = {.camera = on->lens, .target = s->target};
-    const wn_vertex_layout layout = {.slots = {{.stride = on->vertex_size}},
-                                     .locations = {{.format = VK_FORMAT_R32G32B32_SFLOAT}}};
     wn_pass *pass = NULL;
     assert_ok(wn_begin_pass(cmd, on->fixture->context, &desc, &pass));
-    assert_ok(wn_set_vertex_layout(pass, &layout));
-    assert_ok(wn_set_vertex_buffer(pass, 0, on->vertices, 0, WN_WHOLE_SIZE));
-    wn_material *const *materials = on->materials[s->cameras[eye].depth_clamp];
-    for (uint32_t batch = 0; batch < STAGE_BATCHES; batch++) {
-        assert_ok(wn_set_material(pass, materials[batch != BATCH_SOLID], NULL));
-        assert_ok(wn_cmd_draw_view(pass, s->viewer->view, batch, phase));
-    }
+    shot_draw_batches(pass, s, phase);
     assert_ok(wn_end_pass(pass));
 }
 

@@ -72,6 +72,9 @@ void shots_build_pyramids(const shot *shots, uint32_t count);
 /* Any phase but the late one clears the targets first. */
 void shots_draw(const shot *shots, uint32_t count, wn_phase phase);
 
+/* What that does for each eye, into a pass of the test's own. */
+void shot_draw_batches(wn_pass *pass, const shot *s, wn_phase phase);
+
 /* All of the above, for a frame in two phases: up to its late cull, or whole. */
 void shots_record_first_half(const shot *shots, uint32_t count);
 void shots_record(const shot *shots, uint32_t count);

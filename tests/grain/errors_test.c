@@ -1,0 +1,220 @@
+/* What the finer grains refuse, and what they do when the host's allocators refuse. */
+#include "grain/dense.h"
+#include "grain/drawing.h"
+#include "grain/grains.h"
+#include "grain/sheet.h"
+
+static const uint32_t vertex_code[] =
+#include "ids.vert.inc"
+    ;
+static const uint32_t mesh_code[] =
+#include "ids.mesh.inc"
+    ;
+
+/* After the statement, which spoils the sheet `s` or its `last` meshlet. */
+#define assert_mesh_refused(statement, words)                                                      \
+    do {                                                                                           \
+        sheet s = good;                                                                            \
+        *last = good.detail.meshlets[SHEET_MESHLETS - 1];                                          \
+        s.detail.meshlets = meshlets;                                                              \
+        statement;                                                                                 \
+        assert_invalid(f, sheet_try_mesh(s, &(wn_mesh_id){0}), words);                             \
+    } while (0)
+
+AT_EACH_GRAIN(a_faulty_detail_is_refused_and_changes_nothing)
+{
+    const sheet good = sheet_create(f);
+    wn_meshlet *meshlets = fixture_copy(f, good.detail.meshlets, SHEET_MESHLETS, sizeof *meshlets);
+    wn_meshlet *last = &meshlets[SHEET_MESHLETS - 1];
+    assert_mesh_refused(s.part.indices = (wn_index_binding){0}, "indexed triangle list");
+    assert_mesh_refused(s.part.count++, "indexed triangle list");
+    assert_mesh_refused(s.detail.meshlets = NULL, "meshlets must not be null");
+    assert_mesh_refused(last->centre[2] = NAN, "finite spheres and cones");
+    assert_mesh_refused(last->radius = -1, "finite spheres and cones");
+    assert_mesh_refused(last->cone_axis[0] = INFINITY, "finite spheres and cones");
+    assert_mesh_refused(last->cone_cutoff = NAN, "finite spheres and cones");
+    assert_mesh_refused(last->triangle_count = 0, "1 to WN_MAX_MESHLET_TRIANGLES");
+    assert_mesh_refused(last->triangle_count = WN_MAX_MESHLET_TRIANGLES + 1,
+                        "1 to WN_MAX_MESHLET_TRIANGLES");
+    assert_mesh_refused(s.detail.meshlet_count--, "as many triangles as the part");
+    assert_mesh_refused(s.detail.meshlet_vertices = 0, "must come together");
+    assert_mesh_refused(s.detail.meshlet_count = 0, "and with meshlets");
+    assert_mesh_refused(s.detail.meshlet_triangles += 2, "at multiples of 4");
+    assert_mesh_refused(s.detail.position_type = WN_COMPONENT_SINT32 + 1, "wn_component_type");
+    assert_mesh_refused(s.detail.position_stride = 8, "must hold a position");
+    assert_mesh_refused(s.detail.position_stride = 14, "multiple of a component's size");
+    assert_mesh_refused(s.detail.positions += 2, "multiple of a component's size");
+
+    sheet_place(good, at(0, 0, 0));
+    const shot view = sheet_shot(good, (wn_view_desc){.grain = grain}, sheet_lens());
+    assert_int_equal(drawing_of_cull(&view).outputs.stats.vertices, SHEET_INDICES);
+}
+
+AT_EACH_GRAIN(a_camera_must_tell_its_depth_test_and_a_real_sample_count)
+{
+    wn_view *view = viewer_create(world_create(f), &(wn_view_desc){.grain = grain})->view;
+    wn_camera camera = default_camera();
+    camera.samples = 3;
+    assert_invalid(f, wn_view_set_camera(view, &camera), "camera->samples");
+    camera.samples = 64;
+    assert_ok(wn_view_set_camera(view, &camera));
+    camera.depth_test = VK_COMPARE_OP_ALWAYS;
+    assert_invalid(f, wn_view_set_camera(view, &camera), "camera->depth_test");
+}
+
+static void a_grain_must_exist_on_the_device(void **state)
+{
+    fixture *f = *state;
+    if (wn_context_features(f->context) & WN_FEATURE_MESH_SHADER) {
+        f = fixture_without(f, WN_FEATURE_MESH_SHADER);
+    }
+    wn_view *view = NULL;
+    wn_view_desc desc = {.grain = WN_GRAIN_TRIANGLES + 1};
+    assert_refused(f, wn_view_create_camera(f->context, &desc, &view), WN_ERROR_INVALID_ENUM,
+                   "desc->grain");
+    desc.grain = WN_GRAIN_MESH_TASKS;
+    assert_refused(f, wn_view_create_camera(f->context, &desc, &view), WN_ERROR_UNSUPPORTED,
+                   "WN_FEATURE_MESH_SHADER");
+    wn_material *material = NULL;
+    const wn_material_desc shaders = {WN_SPIRV(vertex_code), .mesh = WN_SPIRV(mesh_code)};
+    assert_refused(f, wn_material_create(f->context, &shaders, &material), WN_ERROR_UNSUPPORTED,
+                   "WN_FEATURE_MESH_SHADER");
+}
+
+static void assert_draw_refused(const shot *s, const wn_material *material, wn_topology topology,
+                                const char *words)
+{
+    fixture *f = s->stage->fixture;
+    shots_record_plain(s, 1);
+    wn_pass *pass = NULL;
+    assert_ok(wn_cmd_begin_target(f->cmd, s->target, &(wn_clear){.depth = 1}));
+    assert_ok(wn_begin_pass(f->cmd, f->context,
+                            &(wn_pass_desc){.camera = s->viewer->view, .target = s->target},
+                            &pass));
+    assert_ok(wn_set_material(pass, material, NULL));
+    assert_ok(wn_set_topology(pass, topology));
+    assert_refused(f, wn_cmd_draw_view(pass, s->viewer->view, BATCH_SOLID, WN_PHASE_ALL),
+                   WN_ERROR_INVALID_OPERATION, words);
+    assert_ok(wn_end_pass(pass));
+    assert_ok(wn_cmd_end_target(f->cmd, s->target));
+}
+
+AT_EACH_GRAIN(a_draw_must_suit_the_grain)
+{
+    const sheet s = sheet_create(f);
+    sheet_place(s, at(0, 0, 0));
+    const shot view = sheet_shot(s, (wn_view_desc){.grain = grain}, sheet_lens());
+    wn_material *const *materials = s.stage->materials[0];
+    assert_draw_refused(&view, materials[0], WN_TRIANGLE_STRIP, "as WN_TRIANGLES");
+    assert_draw_refused(&view, materials[1], WN_TRIANGLES, "must cull back faces");
+    if (grain == WN_GRAIN_MESH_TASKS) {
+        stage_set_materials(s.stage, (wn_material_desc){.vertex = WN_SPIRV(vertex_code)});
+        assert_draw_refused(&view, materials[0], WN_TRIANGLES, "must have a mesh shader");
+        wn_material *material = NULL;
+        const wn_material_desc wrong = {WN_SPIRV(vertex_code), .mesh = WN_SPIRV(vertex_code)};
+        assert_invalid(f, wn_material_create(f->context, &wrong, &material), "desc->mesh");
+    }
+}
+
+/* ---- Allocations ---- */
+
+typedef struct trial {
+    sheet sheet;
+    const wn_asset *asset;
+    wn_grain grain;
+    allocation_counts *counts;
+    wn_result refusal;
+    bool was_refused;
+} trial;
+
+static bool claim_refusal(trial *t, wn_result result)
+{
+    if (result != WN_OK) {
+        assert_refused(t->sheet.stage->fixture, result, t->refusal, "memory");
+        t->was_refused = true;
+    }
+    return result != WN_OK;
+}
+
+/* A call that was refused memory must work when it is made again. */
+#define persist(t, call)                                                                           \
+    do {                                                                                           \
+        if (claim_refusal(t, call)) {                                                              \
+            assert_ok(call);                                                                       \
+        }                                                                                          \
+    } while (0)
+
+static void destroy_loaded(void *loaded)
+{
+    wn_loaded_asset_destroy(loaded);
+}
+
+/* The asset's meshes come before the sheet, and the last instances outgrow the view's room. */
+static drawing run_trial(trial *t, unsigned refused_request)
+{
+    enum { LATE_INSTANCES = 12 };
+    fixture *f = t->sheet.stage->fixture;
+    world *w = t->sheet.stage->world =
+        world_create_with(f, &(wn_scene_desc){.least_expanded_triangles = 1});
+    camera_desc lens = sheet_lens();
+    lens.right = lens.top = 4;
+    const shot view = sheet_shot(t->sheet, (wn_view_desc){.grain = t->grain}, lens);
+    shots_begin(&view, 1);
+    t->was_refused = false;
+    t->counts->refused_request = refused_request > 0 ? t->counts->requests + refused_request : 0;
+
+    const wn_load_desc load = stage_load_desc(f);
+    wn_loaded_asset *loaded = NULL;
+    persist(t, wn_cmd_load_asset(f->cmd, w->scene, t->asset, &load, &loaded));
+    fixture_defer(f, destroy_loaded, loaded);
+    wn_instance_desc instance = {at(2, 2, 20), .mesh = loaded->meshes[GEM]};
+    persist(t, wn_scene_add_instances(w->scene, &instance, 1, NULL));
+    instance.transform = at(0, 0, 0);
+    for (int frame = 0; frame < 3; frame++) {
+        if (frame == 1) {
+            persist(t, sheet_try_mesh(t->sheet, &instance.mesh));
+            for (int i = 0; i < LATE_INSTANCES; i++) {
+                persist(t, wn_scene_add_instances(w->scene, &instance, 1, NULL));
+            }
+        }
+        fixture_finish(f);
+        persist(t, wn_cmd_update_scene(fixture_cmd(f), w->scene));
+        persist(t, wn_cmd_cull(f->cmd, &view.viewer->view, 1, WN_PHASE_ALL));
+    }
+    t->counts->refused_request = 0;
+    return drawing_read(&view);
+}
+
+/* The finest grain allocates all that the others do. */
+static void any_allocation_may_fail_and_be_tried_again(void **state)
+{
+    fixture *f = *state;
+    skip_without_grains(f);
+    trial t = {sheet_create(f), dense_shapes(f), GRAINS[LENGTH(GRAINS) - 1],
+               .counts = &f->memory.cpu};
+    const drawing expected = run_trial(&t, 0);
+    assert_int_equal(expected.outputs.stats.fallbacks, 0);
+    for (int on_gpu = 0; on_gpu < 2; on_gpu++) {
+        t.counts = on_gpu ? &f->memory.gpu : &f->memory.cpu;
+        t.refusal = on_gpu ? WN_ERROR_OUT_OF_GPU_MEMORY : WN_ERROR_OUT_OF_MEMORY;
+        unsigned nth = 0;
+        do {
+            const drawing found = run_trial(&t, ++nth);
+            assert_int_equal(found.outputs.stats.vertices, expected.outputs.stats.vertices);
+            assert_same_triangles(&found, &expected);
+        } while (t.was_refused);
+        assert_true(nth > 10);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        fixture_test(a_faulty_detail_is_refused_and_changes_nothing),
+        fixture_test(a_camera_must_tell_its_depth_test_and_a_real_sample_count),
+        fixture_test(a_grain_must_exist_on_the_device),
+        fixture_test(a_draw_must_suit_the_grain),
+        fixture_test(any_allocation_may_fail_and_be_tried_again),
+    };
+    return run_fixture_tests(tests);
+}
