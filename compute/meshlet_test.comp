@@ -8,6 +8,7 @@
 #include "internal/meshlet_test.glsl"
 
 const uint INSIDE = 1u << 31;
+const uint CONES_IN_FLIGHT = 4;
 
 // For each item of the tile.
 shared vec4 apexes[THREADS];
@@ -72,35 +73,64 @@ Item test_bundle(Ledger segments, uint i)
     return item;
 }
 
-bool test_meshlet(uint item, uint number)
+bool passes_cone(uint item, uint number)
 {
     uint meshlet = bundles[item] * WN_BUNDLE + number;
-    vec4 sphere = push.meshlets.spheres.at[meshlet];
-    vec3 margin = margins[item];
-    if (faces_away(Apex(apexes[item], margin.x), sphere, push.meshlets.cones.at[meshlet])) {
-        return false;
-    }
-    uint instance = instances[item];
-    if (twins[item] != 0 &&
-        !is_in_cut(push.meshlets, twins[item] * WN_BUNDLE + number, tolerances[item], transform_of(instance), margin.y)) {
-        return false;
-    }
-    bool inside = instance >= INSIDE;
-    if (inside && !has_flag(WN_EXPAND_TESTS_DEPTH)) {
-        return true;
-    }
-    return sphere_shows(Placement(transform_of(instance), margin.y, margin.z), sphere, inside);
+    return !faces_away(Apex(apexes[item], margins[item].x), push.meshlets.spheres.at[meshlet], push.meshlets.cones.at[meshlet]);
 }
 
-void test_meshlets(uint open_count)
+bool passes_rest(uint item, uint number)
 {
-    for (uint i = THREAD; i < open_count * WN_BUNDLE; i += THREADS) {
+    uint instance = instances[item];
+    mat3x4 transform = transform_of(instance);
+    vec3 margin = margins[item];
+    bool inside = instance >= INSIDE;
+    return (twins[item] == 0 || is_in_cut(push.meshlets, twins[item] * WN_BUNDLE + number, tolerances[item], transform, margin.y)) &&
+           sphere_shows(Placement(transform, margin.y, margin.z), push.meshlets.spheres.at[bundles[item] * WN_BUNDLE + number], inside);
+}
+
+// Lists the items for which `is_open` holds, and returns how many meshlets they have.
+uint open_items_where(bool is_open)
+{
+    uint count;
+    uint rank = workgroup_rank(is_open, count);
+    if (is_open) {
+        open_items[rank] = THREAD;
+    }
+    barrier();
+    return count * WN_BUNDLE;
+}
+
+void reject(uint item, uint i, bool rejected)
+{
+    uint bits = ballot_word(rejected, i);
+    if (LANE % 32 == 0) {
+        atomicAnd(survivors[item], ~bits);
+    }
+}
+
+// The cone is so cheap that waiting for its loads would take longer, so a thread has several in flight.
+void test_cones(uint count)
+{
+    for (uint first = THREAD; first < count; first += CONES_IN_FLIGHT * THREADS) {
+        uint items[CONES_IN_FLIGHT];
+        bool passes[CONES_IN_FLIGHT];
+        [[unroll]] for (uint n = 0; n < CONES_IN_FLIGHT; n++) {
+            items[n] = open_items[min(first + n * THREADS, count - 1) / WN_BUNDLE];
+            passes[n] = passes_cone(items[n], first % WN_BUNDLE);
+        }
+        [[unroll]] for (uint n = 0; n < CONES_IN_FLIGHT; n++) {
+            reject(items[n], first, !passes[n]);
+        }
+    }
+}
+
+void test_the_rest(uint count)
+{
+    for (uint i = THREAD; i < count; i += THREADS) {
         uint item = open_items[i / WN_BUNDLE];
         bool candidate = (survivors[item] >> i % WN_BUNDLE & 1) != 0;
-        uint rejected = ballot_word(candidate && !test_meshlet(item, i % WN_BUNDLE), i);
-        if (LANE % 32 == 0 && rejected != 0) {
-            atomicAnd(survivors[item], ~rejected);
-        }
+        reject(item, i, candidate && !passes_rest(item, i % WN_BUNDLE));
     }
 }
 
@@ -121,13 +151,10 @@ void main()
             item = test_bundle(segments, first + THREAD);
         }
         survivors[THREAD] = item.survivors;
-        uint open_count;
-        uint rank = workgroup_rank(item.survivors != 0, open_count);
-        if (item.survivors != 0) {
-            open_items[rank] = THREAD;
-        }
+        test_cones(open_items_where(item.survivors != 0 && apexes[THREAD] != NO_APEX.point));
         barrier();
-        test_meshlets(open_count);
+        bool is_settled = instances[THREAD] >= INSIDE && twins[THREAD] == 0 && !has_flag(WN_EXPAND_TESTS_DEPTH);
+        test_the_rest(open_items_where(survivors[THREAD] != 0 && !is_settled));
         barrier();
         item.survivors = survivors[THREAD];
         if (has_item) {

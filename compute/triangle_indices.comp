@@ -6,14 +6,14 @@
 #include "internal/geometry.glsl"
 
 // For each meshlet of the tile.
-shared uvec4 sources[THREADS]; // The address of its indices, its part's first, and whether narrow.
+shared uvec4 sources[THREADS]; // The address of its indices, its part's first, and their format.
 shared uint first_triangles[THREADS];
 
 void load_tile_meshlet(uint i)
 {
     uint meshlet = wn_load_task(job.listed, i).meshlet;
     WnPartSource source = wn_source_of(push.meshlets, meshlet);
-    sources[THREAD] = uvec4(uvec2(source.indices), source.first_index, source.format & WN_INDICES_NARROW);
+    sources[THREAD] = uvec4(uvec2(source.indices), source.first_index, source.format);
     first_triangles[THREAD] = wn_load_meshlet(push.meshlets.meshlets, meshlet).first_triangle;
 }
 
@@ -52,7 +52,7 @@ void main()
             uint owner = owner_of(n);
             uvec4 source = sources[owner];
             uint triangle = first_triangles[owner] + nth_survivor(masks, (first + owner) * mask_words, n - tile_starts[owner]);
-            uvec3 corners = load_triangle(WnWords(source.xy), source.w != 0, source.z + 3 * triangle);
+            uvec3 corners = load_triangle(WnWords(source.xy), source.w, source.z + 3 * triangle);
             indices.at[3 * n] = corners.x;
             indices.at[3 * n + 1] = corners.y;
             indices.at[3 * n + 2] = corners.z;

@@ -9,60 +9,69 @@
 #include "winnow/instance.glsl"
 
 const uint TILE = THREADS / 4;
-const uint SPAN = LANES > 32 ? LANES : 32; // Triangles that make whole words for a subgroup.
 
-struct Setup {
-    Projection projection;
+struct Source {
     uvec4 buffers; // The addresses of its indices and positions.
     uvec4 numbers; // Its first index, its count of triangles, and its first position and stride.
     uint format;
-    float front;
 };
 
-shared Setup setups[TILE];
-shared WnRaster raster;
+// For each meshlet of the tile.
+shared Projection projections[TILE];
+shared Source sources[TILE];
 
-Setup set_up(WnTask task)
+void set_up(WnTask task)
 {
     uint entry = job.list.at[task.position & WN_ENTRY_INDEX_MASK];
     WnMeshlet meshlet = wn_load_meshlet(push.meshlets.meshlets, task.meshlet);
     WnPartSource source = wn_source_of(push.meshlets, task.meshlet);
     mat3x4 rows = wn_relative(job.cull.origin, push.instances.transforms.at[entry & WN_ENTRY_INDEX_MASK]);
     float front = (entry & WN_ENTRY_MIRRORED) != 0 ? -raster.front : raster.front;
-    return Setup(project(raster.screen, rows, push.meshlets.spheres.at[task.meshlet]),
-                 uvec4(uvec2(source.indices), uvec2(source.positions)),
-                 uvec4(source.first_index + 3 * meshlet.first_triangle, meshlet.triangle_count,
-                       source.first_byte, source.stride),
-                 source.format, (task.position & WN_TASK_TWO_SIDED) != 0 ? 0 : front);
-}
-
-bool test_triangle(Setup setup, uint triangle)
-{
-    uvec3 corners = load_triangle(WnWords(setup.buffers.xy), (setup.format & WN_INDICES_NARROW) != 0,
-                                  setup.numbers.x + 3 * min(triangle, setup.numbers.y - 1));
-    mat3x4 clip;
-    [[unroll]] for (uint i = 0; i < 3; i++) {
-        vec3 position = load_position(WnWords(setup.buffers.zw), setup.format & ~WN_INDICES_NARROW,
-                                      setup.numbers.z + corners[i] * setup.numbers.w);
-        clip[i] = setup.projection.matrix * vec4(position, 1);
-    }
-    return triangle < setup.numbers.y && may_cover(raster, setup.projection.error, setup.front, clip[0], clip[1], clip[2]);
+    projections[THREAD] = project(rows, push.meshlets.spheres.at[task.meshlet],
+                                  (task.position & WN_TASK_TWO_SIDED) != 0 ? 0 : front);
+    sources[THREAD] = Source(uvec4(uvec2(source.indices), uvec2(source.positions)),
+                             uvec4(source.first_index + 3 * meshlet.first_triangle, meshlet.triangle_count,
+                                   source.first_byte, source.stride),
+                             source.format);
 }
 
 // Returns how many survive, for this eye or an earlier one.
-uint test_meshlet(Setup setup, WnWords masks, uint first_word, bool first_eye)
+uint test_meshlet(uint meshlet, WnWords masks, uint first_word, bool first_eye)
 {
+    Source source = sources[meshlet];
+    mat3x4 to_screen = projections[meshlet].to_screen;
+    float usual_move = projections[meshlet].moved;
+    float front = projections[meshlet].front;
+    bool knows_samples = raster.knows_samples != 0;
+    uint count = source.numbers.y;
     uint survivors = 0;
-    for (uint first = 0; first < setup.numbers.y; first += SPAN) {
-        uint word = 0;
-        [[unroll]] for (uint lanes = 0; lanes < SPAN; lanes += LANES) {
-            word |= ballot_word(test_triangle(setup, first + lanes + LANE), lanes + LANE);
+    uint word = 0;
+    uvec3 ahead = load_triangle(WnWords(source.buffers.xy), source.format, source.numbers.x + 3 * min(LANE, count - 1));
+    for (uint first = 0; first < count; first += LANES) {
+        uint triangle = first + LANE;
+        mat3 positions = load_positions(WnWords(source.buffers.zw), source.format, source.numbers.z + ahead * source.numbers.w);
+        ahead = load_triangle(WnWords(source.buffers.xy), source.format, source.numbers.x + 3 * min(triangle + LANES, count - 1));
+        mat3 corners;
+        vec3 w;
+        [[unroll]] for (uint i = 0; i < 3; i++) {
+            vec3 clip = apply(to_screen, positions[i]);
+            corners[i].xy = clip.xy * (1 / clip.z);
+            w[i] = clip.z;
         }
-        if (LANE % 32 == 0 && first + LANE < setup.numbers.y) {
-            uint at = first_word + (first + LANE) / 32;
-            word |= first_eye ? 0 : masks.at[at];
-            masks.at[at] = word;
-            survivors += bitCount(word);
+        float moved = usual_move;
+        if (moved == 0) {
+            vec3 depths = (projections[meshlet].to_depth.xyz * positions + projections[meshlet].to_depth.w) / w;
+            moved = judge_clipping(mat3(corners[0].xy, depths.x, corners[1].xy, depths.y, corners[2].xy, depths.z), w, projections[meshlet].error);
+        }
+        bool kept = moved == KEPT || (moved != DROPPED && may_cover_unclipped(corners[0].xy, corners[1].xy, corners[2].xy, moved, front, knows_samples));
+        word |= ballot_word(kept && triangle < count, triangle);
+        if (LANES >= 32 || (first + LANES) % 32 == 0 || first + LANES >= count) {
+            if (LANE % 32 == 0 && triangle < count) {
+                word |= first_eye ? 0 : masks.at[first_word + triangle / 32];
+                masks.at[first_word + triangle / 32] = word;
+                survivors += bitCount(word);
+            }
+            word = 0;
         }
     }
     return LANES > 32 ? subgroupAdd(survivors) : survivors;
@@ -87,11 +96,11 @@ void main()
             uint own = min(size, count - first);
             barrier();
             if (THREAD < own) {
-                setups[THREAD] = set_up(wn_load_task(job.listed, first + THREAD));
+                set_up(wn_load_task(job.listed, first + THREAD));
             }
             barrier();
             for (uint i = gl_SubgroupID; i < own; i += SUBGROUPS) {
-                uint survivors = test_meshlet(setups[i], masks, (first + i) * mask_words, eye == 0);
+                uint survivors = test_meshlet(i, masks, (first + i) * mask_words, eye == 0);
                 if (LANE == 0) {
                     counts.before_entry[first + i] = uvec2(survivors, 0);
                 }

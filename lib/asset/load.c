@@ -85,7 +85,8 @@ static wn_part_detail detail_of(const wn_asset_contents *file, const wn_asset_pa
     }
     const wn_attribute *position = position_of(file);
     if (position && file->vertex_stride % wn_component_size(position->type) == 0 &&
-        (uint64_t)part->vertex_count * file->vertex_stride <= INT32_MAX) {
+        (uint64_t)part->vertex_count * file->vertex_stride <= INT32_MAX &&
+        (uint64_t)part->index_count * part->index_size <= INT32_MAX) {
         detail.positions = wn_buffer_span(loaded->vertices).address + position->offset;
         detail.position_stride = file->vertex_stride;
         detail.position_type = position->type;

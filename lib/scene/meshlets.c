@@ -151,16 +151,22 @@ static WnPartSource source_of(const wn_scene *scene, const wn_part *part)
     const VkDeviceAddress first_position =
         detail->positions + (uint64_t)((int64_t)part->base_vertex * detail->position_stride);
     const bool narrow = part->indices.type == VK_INDEX_TYPE_UINT16;
+    const VkDeviceSize index_words = narrow ? part->first / 2 : part->first;
+    const bool aligned = detail->position_type == WN_COMPONENT_FLOAT32 &&
+                         (first_position | detail->position_stride) % 8 == 0;
     return (WnPartSource){
-        .indices = detail->positions ? wn_buffer_address(scene->context, part->indices.buffer) : 0,
+        .indices = detail->positions
+                       ? wn_buffer_address(scene->context, part->indices.buffer) + 4 * index_words
+                       : 0,
         .positions = first_position & ~(VkDeviceAddress)3,
         .meshlet_vertices = detail->meshlet_vertices,
         .meshlet_triangles = detail->meshlet_triangles,
-        .first_index = part->first,
+        .first_index = narrow ? part->first % 2 : 0,
         .base_vertex = part->base_vertex,
         .first_byte = (uint32_t)(first_position & 3),
         .stride = detail->position_stride,
-        .format = format_of(detail->position_type) | (narrow ? WN_INDICES_NARROW : 0)};
+        .format = format_of(detail->position_type) | (aligned ? WN_POSITION_ALIGNED : 0) |
+                  (narrow ? WN_INDICES_NARROW : 0)};
 }
 
 static wn_meshlet meshlet_of(const wn_part *part, uint32_t i, const WnMeshBounds *mesh)

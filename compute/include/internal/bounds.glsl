@@ -2,6 +2,8 @@
 #ifndef WINNOW_INTERNAL_BOUNDS_GLSL
 #define WINNOW_INTERNAL_BOUNDS_GLSL
 
+#extension GL_EXT_control_flow_attributes : require
+
 #include "internal/tree.h"
 
 const float EPSILON = 1.0 / 8388608.0; // The spacing of floats at 1.
@@ -51,6 +53,32 @@ Box transform_box(mat3x4 rows, WnMeshBounds mesh)
     box.error = 8 * EPSILON * (absolute(mat3(m)) * (abs(mesh.centre) + mesh.extent)) +
                 min(EPSILON * abs(centre), abs(offset));
     return box;
+}
+
+// Bounds a sphere after a projection whose linear part is `linear`, and which takes its centre to
+// `clip`. No point of it has a w below `least_w`.
+void project_sphere(mat3x4 linear, vec4 clip, float radius, float least_w, out vec3 low, out vec3 high)
+{
+    // A step d from the centre moves the screen position by (d_xyz - screen * d_w) / w.
+    vec3 screen = clip.xyz * (1 / clip.w);
+    vec3 squares = vec3(0);
+    [[unroll]] for (uint axis = 0; axis < 3; axis++) {
+        vec3 step = (linear[axis].xyz - screen * linear[axis].w) * (radius / least_w);
+        squares += step * step;
+    }
+    low = screen - sqrt(squares);
+    high = screen + sqrt(squares);
+}
+
+float least_w_of(mat3x4 linear, vec4 clip, float radius)
+{
+    return clip.w - radius * length(vec3(linear[0].w, linear[1].w, linear[2].w));
+}
+
+// How far `error` in clip coordinates may move a point between `low` and `high` on the screen.
+vec3 screen_error(vec4 error, vec3 low, vec3 high, float least_w)
+{
+    return (error.xyz + max(abs(low), abs(high)) * error.w) / least_w;
 }
 
 mat3x4 rows_of(WnTransform transform)

@@ -63,7 +63,7 @@ bool is_on_screen(uint eye, vec3 point)
 // `low` and `high` bound something on the screen, but for `error` in its clip coordinates.
 bool bounds_hidden_from(uint eye, vec3 low, vec3 high, vec4 error, float least_w)
 {
-    vec3 slack = (error.xyz + max(abs(low), abs(high)) * error.w) / least_w +
+    vec3 slack = screen_error(error, low, high, least_w) +
                  vec3(vec2(pyramids[eye].spread), pyramids[eye].depth_margin);
     if (!(sum_of(slack) < 1e30)) {
         return false;
@@ -104,18 +104,10 @@ bool sphere_hidden_from(uint eye, vec3 centre, float radius)
     mat3x4 linear = linear_to_screen(eye);
     vec4 clip = linear * centre + pyramids[eye].to_screen[3];
     vec4 error = pyramids[eye].error_per_unit * reach_of(vec4(centre, radius)) + pyramids[eye].error_at_origin;
-    float least_w = clip.w - radius * length(vec3(linear[0].w, linear[1].w, linear[2].w)) - error.w;
-    if (!(least_w > 1e-18)) {
-        return false;
-    }
-    // A step d from the centre moves the screen position by (d_xyz - screen * d_w) / w.
-    vec3 screen = clip.xyz * (1 / clip.w);
-    vec3 squares = vec3(0);
-    [[unroll]] for (uint axis = 0; axis < 3; axis++) {
-        vec3 step = (linear[axis].xyz - screen * linear[axis].w) * (radius / least_w);
-        squares += step * step;
-    }
-    return bounds_hidden_from(eye, screen - sqrt(squares), screen + sqrt(squares), error, least_w);
+    float least_w = least_w_of(linear, clip, radius) - error.w;
+    vec3 low, high;
+    project_sphere(linear, clip, radius, least_w, low, high);
+    return least_w > 1e-18 && bounds_hidden_from(eye, low, high, error, least_w);
 }
 
 #endif

@@ -61,7 +61,8 @@ WN_STRUCT(WnMeshlet)
 #define WN_POSITION_FLOAT 64U
 #define WN_POSITION_SIGNED 128U
 #define WN_POSITION_NORMALISED 256U
-#define WN_INDICES_NARROW 512U
+#define WN_POSITION_ALIGNED 512U /* Floats, with x at a multiple of 8 bytes. */
+#define WN_INDICES_NARROW 1024U
 
 /* Where shaders find a part's triangles. */
 WN_STRUCT(WnPartSource)
@@ -70,7 +71,7 @@ WN_STRUCT(WnPartSource)
     WN_POINTER(WnWords) positions;
     WN_POINTER(WnWords) meshlet_vertices;
     WN_POINTER(WnWords) meshlet_triangles;
-    wn_uint first_index;
+    wn_uint first_index; /* 0 or 1: the rest is in the address. */
     wn_int base_vertex;
     wn_uint first_byte; /* Of the base vertex's position. */
     wn_uint stride;

@@ -49,7 +49,8 @@ typedef struct wn_part_detail {
     VkDeviceAddress meshlet_vertices, meshlet_triangles;
 
     /* For WN_GRAIN_TRIANGLES, with or without meshlets: the three components of vertex 0. The
-     * part's vertices span less than 2 GiB, and its index buffer has device address usage. */
+     * part's vertices and its indices each span less than 2 GiB, and its index buffer has device
+     * address usage. */
     VkDeviceAddress positions;
     uint32_t position_stride; /* Bytes. */
     wn_component_type position_type;

@@ -1,0 +1,43 @@
+/* The cloud, bent into the shapes that suit a tree and a sort least. */
+#include "bench/case.h"
+
+static void scale_instance(model_instance *instance, float factor)
+{
+    for (int i = 0; i < 9; i++) {
+        instance->transform.rows[i / 3][i % 3] *= factor;
+    }
+}
+
+void make_all_visible(model *m)
+{
+    double min[3];
+    double max[3];
+    model_world_bounds(m, min, max);
+    m->cameras->position[2] = 3 * max[2];
+}
+
+void make_one_point(model *m)
+{
+    for (model_instance *i = m->instances; i < m->instances + m->instance_count; i++) {
+        i->transform.rows[0][3] = i->transform.rows[1][3] = 0;
+        i->transform.rows[2][3] = -100;
+    }
+}
+
+/* Each of the huge ones spans the cloud, and so does every node above it. */
+void make_a_few_huge(model *m)
+{
+    enum { HUGE_COUNT = 64 };
+    for (uint32_t i = 0; i < m->instance_count; i++) {
+        scale_instance(&m->instances[i], i < HUGE_COUNT ? 300 : 0.1F);
+    }
+}
+
+void make_a_batch_a_mesh(model *m)
+{
+    for (uint32_t i = 0; i < m->mesh_count; i++) {
+        for (uint32_t lod = 0; lod < m->meshes[i].lod_count; lod++) {
+            m->parts[m->meshes[i].lods[lod].first_part].material = i;
+        }
+    }
+}
