@@ -65,7 +65,10 @@ bool wn_build_box_tree(wn_arena *arena, const wn_piece *piece, wn_box_tree *out)
     *out = (wn_box_tree){.piece = *piece, .node_count = WN_TREE_ROOT + 1};
     out->entries = wn_take(arena, triangles.count, sizeof *out->entries);
     out->nodes = wn_take(arena, triangles.count, 2 * sizeof *out->nodes);
-    for (uint32_t t = 0; out->entries && out->nodes && t < triangles.count; t++) {
+    if (!out->entries || !out->nodes) {
+        return false;
+    }
+    for (uint32_t t = 0; t < triangles.count; t++) {
         const float *a = piece->positions[triangles.at[t].corners[0]];
         const float *b = piece->positions[triangles.at[t].corners[1]];
         const float *c = piece->positions[triangles.at[t].corners[2]];

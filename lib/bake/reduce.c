@@ -101,6 +101,7 @@ static attempt improve(reducer *r, attempt first)
 {
     const uint32_t kept = first.piece.index_count / 3;
     const uint32_t removed = r->fine->index_count / 3 - kept;
+    const uint32_t most_triangles = kept + (uint32_t)(RETURNED_SHARE * removed);
 
     /* What is pinned is not made up for elsewhere, which would only find new outliers. */
     r->goal.largest_estimate = first.reduced.estimate;
@@ -116,7 +117,7 @@ static attempt improve(reducer *r, attempt first)
             break;
         }
         last = make_attempt(r, kept + (pins - r->first_pins));
-        const bool affordable = last.piece.index_count / 3 <= kept + RETURNED_SHARE * removed;
+        const bool affordable = last.piece.index_count / 3 <= most_triangles;
         const bool closer = affordable && last.reduced.error < best.reduced.error;
         if (last.pinched == best.pinched ? closer : best.pinched) {
             best = last;
@@ -132,7 +133,8 @@ wn_reduced wn_reduce(wn_arena *arena, const wn_mesh_bake *mesh, wn_piece *piece,
                      wn_reduction goal)
 {
     const uint32_t all = piece->index_count / 3;
-    reducer r = {.arena = arena, .fine = piece, .pinned = pinned, .goal = goal};
+    reducer r = {.arena = arena, .fine = piece, .goal = goal};
+    r.pinned = pinned;
     r.first_pins = count_pins(&r);
     const uint32_t wanted = WN_MAX((uint32_t)(all * goal.share), TRIANGLES_PER_PIN * r.first_pins);
     r.blame = wn_take(arena, all, sizeof *r.blame);

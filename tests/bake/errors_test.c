@@ -105,11 +105,11 @@ static double furthest(baked b, uint32_t from_lod, uint32_t to_lod)
     for (const triangle *t = from; t < from + from_count; t++) {
         for (int u = 0; u <= STEPS; u++) {
             for (int v = 0; u + v <= STEPS; v++) {
-                const int weights[3] = {u, v, STEPS - u - v};
+                const float weights[3] = {(float)u, (float)v, (float)(STEPS - u - v)};
                 float spot[3] = {0};
-                for (int i = 0; i < 9; i++) {
-                    spot[i % 3] +=
-                        t->corners[i / 3].position[i % 3] * (float)weights[i / 3] / STEPS;
+                for (int c = 0; c < 3; c++) {
+                    spot[0] += t->corners[c].position[0] * weights[c] / STEPS;
+                    spot[1] += t->corners[c].position[1] * weights[c] / STEPS;
                 }
                 double nearest = INFINITY;
                 for (uint32_t other = 0; other < to_count && nearest > worst; other++) {
