@@ -61,9 +61,16 @@ void list_owned_branches(uint candidates, uint first)
 // Counting through the children of the visible branches, the leaves that this workgroup owns.
 WnRun find_own_leaves()
 {
-    uint candidates = SHARED_GRID ? 0 : find_visible_trunks();
-    uint branches = SHARED_GRID ? push.pass.shares.at[WN_SHARES_LOADS + share.job]
-                                : find_visible_branches(candidates);
+    uint candidates = 0;
+    uint branches = 1;
+    if (SHARED_GRID) {
+        branches = push.pass.shares.at[WN_SHARES_LOADS + share.job];
+    } else if (push.branch_count != 1) {
+        candidates = find_visible_trunks();
+        branches = find_visible_branches(candidates);
+    } else if (THREAD == 0) {
+        owned_branches[0] = 0; // Testing the only branch would add nothing but latency.
+    }
     WnRun leaves = own_part(branches * WN_FANOUT, divide_up(branches * WN_FANOUT, share.workgroups));
     list_owned_branches(candidates, leaves.first / WN_FANOUT);
     barrier();

@@ -8,7 +8,7 @@
 
 shared WnRun digit_spans[DIGITS];
 
-WnRun span_of(uint bucket)
+WnRun span_of(uint number, uint bucket)
 {
     return digit_spans[bucket % DIGITS];
 }

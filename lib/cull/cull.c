@@ -164,7 +164,7 @@ static void record_walk(VkCommandBuffer cmd, const cull *c, WnSortPass pass)
                              .leaves = nodes[0].address,
                              .branches = nodes[1].address,
                              .trunks = nodes[2].address,
-                             .trunk_count = wn_node_count(c->scene->slot_count, 2),
+                             .branch_count = wn_node_count(c->scene->slot_count, 1),
                              .mesh_count = c->scene->mesh_count};
     if (c->view_count > 1) {
         wn_cmd_kernel(cmd, c->context, wn_specialised(WN_KERNEL_CENSUS, c->variant), &push,
@@ -176,12 +176,13 @@ static void record_walk(VkCommandBuffer cmd, const cull *c, WnSortPass pass)
 }
 
 /* After a frame of rendering, a kernel's code is as cold as its data, and a small cull spends a
- * tenth of its time fetching the second one's. Two idle workgroups do that during the walk. */
-static void rehearse_grouping(VkCommandBuffer cmd, const wn_context *context, WnSortPass pass)
+ * tenth of its time fetching the second one's. Idle workgroups do that during the walk. */
+static void rehearse_grouping(VkCommandBuffer cmd, const cull *c, WnSortPass pass)
 {
     pass.flags = WN_SORT_REHEARSAL;
     pass.workgroups = pass.grid = 1;
-    wn_cmd_kernel(cmd, context, WN_KERNEL_GROUP, &pass, sizeof pass, 2, 1);
+    wn_cmd_kernel(cmd, c->context, c->single_pass ? WN_KERNEL_GROUP : WN_KERNEL_SORT_SCATTER, &pass,
+                  sizeof pass, c->single_pass ? 2 : 1, 1);
 }
 
 static void record_grouping(VkCommandBuffer cmd, const cull *c, WnSortPass pass,
@@ -232,8 +233,8 @@ static void record(VkCommandBuffer cmd, cull *c)
 
     stamp(cmd, c, WN_STAMP_START);
     record_walk(cmd, c, pass);
-    if (c->single_pass && c->view_count == 1 && c->phase != WN_PHASE_LATE) {
-        rehearse_grouping(cmd, c->context, pass);
+    if (c->view_count == 1 && c->phase != WN_PHASE_LATE) {
+        rehearse_grouping(cmd, c, pass);
     }
     wn_cmd_barrier(cmd, c->context, WN_BARRIER_ACQUIRE);
     stamp(cmd, c, WN_STAMP_CULLED);

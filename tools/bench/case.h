@@ -50,7 +50,7 @@ struct bench_case {
 
     uint32_t meshes;
     bool no_far_plane;
-    void (*reshape)(model *cloud); /* Optional. */
+    bool (*reshape)(model *cloud); /* Optional. */
     const struct subject *subject; /* For the cull levels of an INPUT. */
     uint32_t level;
 };
@@ -60,8 +60,8 @@ extern const bench_case cases[];
 extern const size_t case_count;
 
 case_runner run_cloud, run_cloud_frame, run_pyramid;
-void make_all_visible(model *m), make_one_point(model *m);
-void make_a_few_huge(model *m), make_a_batch_a_mesh(model *m);
+bool make_all_visible(model *m), make_one_point(model *m);
+bool make_a_few_huge(model *m), make_a_batch_a_mesh(model *m);
 case_runner run_views, run_street, run_cuts;
 case_runner run_meshlets, run_triangles, run_statues;
 case_runner run_append;

@@ -173,11 +173,8 @@ static bool run(const gpu *g, const bench_case *spec, work w, race_rules rules, 
     if (!model_cloud(spec->instances, spec->meshes, &m, &why)) {
         return complain("%s", why.message);
     }
-    if (spec->reshape) {
-        spec->reshape(&m);
-    }
     cloud c = {0};
-    bool ok = set_up(g, spec, w, &m, &c);
+    bool ok = (!spec->reshape || spec->reshape(&m)) && set_up(g, spec, w, &m, &c);
     model_free(&m);
     ok = ok && measure(g, rules, &c, out);
 

@@ -30,15 +30,18 @@ static bool add_meshes(const gpu_model *g, const model *m, wn_part *parts, wn_me
                              .first = part->first_index,
                              .base_vertex = (int32_t)part->base_vertex};
     }
+    wn_lod lods[WN_MAX_LODS] = {0};
     for (uint32_t i = 0; i < m->mesh_count; i++) {
         const model_mesh *mesh = &m->meshes[i];
-        wn_lod lods[WN_MAX_LODS];
         for (uint32_t level = 0; level < mesh->lod_count; level++) {
             const model_lod *lod = &mesh->lods[level];
-            lods[level] = (wn_lod){.error = lod->error,
-                                   .parts = parts + lod->first_part,
-                                   .part_count = lod->part_count,
-                                   .bounds = model_lod_bounds(m, lod)};
+            const bool repeats = lods[level].parts == parts + lod->first_part &&
+                                 lods[level].part_count == lod->part_count;
+            lods[level] =
+                (wn_lod){.error = lod->error,
+                         .parts = parts + lod->first_part,
+                         .part_count = lod->part_count,
+                         .bounds = repeats ? lods[level].bounds : model_lod_bounds(m, lod)};
         }
         const wn_mesh_desc desc = {.bounds = mesh->bounds,
                                    .radius = mesh->radius,

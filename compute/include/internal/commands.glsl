@@ -6,8 +6,9 @@
 
 #include "internal/command.glsl"
 
-// A bucket's part of the list, were there room for all of it.
-WnRun span_of(uint bucket);
+// The part of the list that a draw's bucket has, were there room for all of it. `number` is the
+// draw's in its range.
+WnRun span_of(uint number, uint bucket);
 
 shared uint vertices[2];
 
@@ -41,7 +42,7 @@ void write_range(WnSort sort, WnSortPass pass, uint index, WnRange range, WnDraw
     uint count = 0;
     for (uint first = 0; first < range.draw_count; first += THREADS) {
         WnDraw ahead = draw_at(job, range, first + THREADS + THREAD);
-        WnRun span = span_of(draw.bucket);
+        WnRun span = span_of(first + THREAD, draw.bucket);
         span = WnRun(start + span.first, min(start + span.end, capacity));
         bool drawn = first + THREAD < range.draw_count && span.first < span.end;
         if (words == 0 && first + THREAD < range.draw_count) {

@@ -153,7 +153,7 @@ WN_STRUCT(WnCullPush)
     WN_POINTER(WnNodes) leaves;
     WN_POINTER(WnNodes) branches;
     WN_POINTER(WnNodes) trunks;
-    wn_uint trunk_count;
+    wn_uint branch_count;
     wn_uint mesh_count;
 };
 

@@ -123,7 +123,7 @@ void scatter(WnSort sort, bool values_only)
     WnItems target =
         WnItems((pass.flags & WN_SORT_FROM_BACK) != 0 ? uvec2(sort.front) : uvec2(sort.back));
     WnWords values = sort.values;
-    uint capacity = sort.value_capacity;
+    uint capacity = values_only ? sort.value_capacity : ~0u;
     if (is_rehearsal(pass)) {
         run = WnRun(0, 1);
         capacity = 0;
@@ -147,10 +147,11 @@ void scatter(WnSort sort, bool values_only)
         uint places[BATCH];
         place_batch(batch, places, next, gather);
         [[unroll]] for (uint b = 0; b < BATCH; b++) {
-            if (batch[b].key != WN_NO_KEY && !values_only) {
-                wn_store_item(target, places[b], batch[b]);
-            } else if (batch[b].key != WN_NO_KEY && places[b] < capacity) {
+            bool kept = batch[b].key != WN_NO_KEY && places[b] < capacity;
+            if (kept && values_only) {
                 values.at[places[b]] = batch[b].value;
+            } else if (kept) {
+                wn_store_item(target, places[b], batch[b]);
             }
         }
     }

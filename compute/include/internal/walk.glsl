@@ -97,25 +97,30 @@ bool node_wanted(WnNode node, bool remembered, bool test_depth, out bool inside)
 
 shared uint visible_trunks[WN_MAX_TRUNKS];
 
+uint trunk_count()
+{
+    return divide_up(push.branch_count, WN_FANOUT);
+}
+
 // When one round of loads covers every branch, testing trunks first would only add latency.
 bool skips_trunks()
 {
-    return push.trunk_count * WN_FANOUT <= THREADS;
+    return trunk_count() * WN_FANOUT <= THREADS;
 }
 
 // Returns how many branches they have: the candidates.
 uint find_visible_trunks()
 {
     if (skips_trunks()) {
-        return push.trunk_count * WN_FANOUT;
+        return trunk_count() * WN_FANOUT;
     }
     uint count = 0;
-    for (uint first = 0; first < push.trunk_count; first += THREADS) {
+    for (uint first = 0; first < trunk_count(); first += THREADS) {
         uint trunk = first + THREAD;
-        WnNode node = push.trunks.at[min(trunk, push.trunk_count - 1)];
+        WnNode node = push.trunks.at[min(trunk, trunk_count() - 1)];
         barrier();
         bool inside;
-        bool kept = trunk < push.trunk_count && node_wanted(node, true, false, inside);
+        bool kept = trunk < trunk_count() && node_wanted(node, true, false, inside);
         uint found;
         uint rank = count + workgroup_rank(kept, found);
         if (kept) {
