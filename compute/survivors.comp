@@ -4,6 +4,7 @@
 
 #include "internal/workgroup.glsl"
 
+#include "internal/cull.h"
 #include "internal/survivors.h"
 
 layout(push_constant) uniform Push { WnSurvivorsPush push; };
@@ -15,16 +16,9 @@ uint bits_before(uint entry, uint word)
     return bits == 32 ? ~0U : (1U << bits) - 1;
 }
 
-// A row of workgroups to a command.
-void mark(uint command)
+// By a row of workgroups.
+void mark(uint first, uint end)
 {
-    if (command >= push.command_count.at[0]) {
-        return;
-    }
-    // Both layouts have the instance count second and the first instance last.
-    uint at = command * push.command_words;
-    uint first = push.commands.at[at + push.command_words - 1];
-    uint end = first + push.commands.at[at + 1];
     uint end_word = divide_up(end, 32);
     FOR_EACH_ITEM(i, end_word - first / 32) {
         uint word = first / 32 + i;
@@ -32,6 +26,24 @@ void mark(uint command)
         if (i == 0) {
             atomicMax(push.tally.marked_words, end_word);
         }
+    }
+}
+
+void mark_command(uint command)
+{
+    if (command < push.command_count.at[0]) {
+        // Both layouts have the instance count second and the first instance last.
+        uint at = command * push.command_words;
+        uint first = push.commands.at[at + push.command_words - 1];
+        mark(first, first + push.commands.at[at + 1]);
+    }
+}
+
+void mark_segment(uint draw)
+{
+    WnSegment segment = WnSegments(push.commands).at[2 * draw];
+    if (segment.first < segment.end) {
+        mark(segment.first, segment.end);
     }
 }
 
@@ -84,7 +96,11 @@ void gather(uint first_word, uint end_word)
 void main()
 {
     if (push.step == WN_SURVIVORS_MARK) {
-        mark(gl_WorkGroupID.y);
+        mark_command(gl_WorkGroupID.y);
+        return;
+    }
+    if (push.step == WN_SURVIVORS_MARK_SEGMENTS) {
+        mark_segment(gl_WorkGroupID.y);
         return;
     }
     if (push.step == WN_SURVIVORS_MARK_EXPANDED) {

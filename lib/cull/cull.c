@@ -2,7 +2,9 @@
  *     cull | group
  * and otherwise:
  *     cull | scatter | count | scatter ... | spans | commands
- * Several views share every step, after a census that weighs them. The finer grains follow. */
+ * Several views share every step, after a census that weighs them. Sorted batches and the finer
+ * grains follow. */
+#include "cull/depth_sort.h"
 #include "cull/expand.h"
 
 #include <string.h>
@@ -70,6 +72,7 @@ static wn_result load_kernels(const cull *c)
 static wn_result prepare(VkCommandBuffer cmd, cull *c)
 {
     WN_TRY(load_kernels(c));
+    WN_TRY(wn_depth_sort_prepare(c->views, c->view_count));
     WN_TRY(wn_expansion_prepare(c->views, c->view_count, &c->expansion));
     WN_TRY(wn_transient_allocate(c->context, WN_MEMORY_PARAMETERS,
                                  (VkDeviceSize)c->view_count * WN_JOB_STRIDE, &c->jobs));
@@ -110,8 +113,7 @@ static void write_job(cull *c, uint32_t index, uint32_t range_groups)
                  .draws = table[WN_TABLE_DRAWS].address,
                  .commands = table[WN_TABLE_COMMANDS + c->set].address,
                  .counts = table[WN_TABLE_COUNTS + c->set].address,
-                 .reports = view->reports->ranges->span.address +
-                            c->set * sizeof(WnRangeReport) * range_count,
+                 .reports = wn_range_reports(view->reports, c->set),
                  .segments = table[WN_TABLE_SEGMENTS].address + c->set * sizeof(WnSegment),
                  .range_count = range_count,
                  .zero_unused_commands = !(c->context->features & WN_FEATURE_DRAW_INDIRECT_COUNT),
@@ -239,6 +241,7 @@ static void record(VkCommandBuffer cmd, cull *c)
     wn_cmd_barrier(cmd, c->context, WN_BARRIER_ACQUIRE);
     stamp(cmd, c, WN_STAMP_CULLED);
     record_grouping(cmd, c, pass, range_groups);
+    wn_cmd_depth_sort(cmd, c->views, c->view_count, c->phase);
     record_expansion(cmd, c);
     /* Reaching the host costs more, and the late phase does it for both. */
     const bool late_follows = c->phase == WN_PHASE_EARLY && c->views[0]->desc.occlusion;

@@ -10,7 +10,7 @@
 static int compare_pipelines(const wn_listed_draw *a, const wn_listed_draw *b)
 {
     ORDER_BY(batch)
-    ORDER_BY(part->draw.no_depth_write)
+    ORDER_BY(late_only)
     ORDER_BY(facing)
     return 0;
 }
@@ -24,6 +24,11 @@ static int compare_state(const wn_listed_draw *a, const wn_listed_draw *b)
     ORDER_BY(pieces->draw.indices.buffer)
     ORDER_BY(pieces->draw.indices.type)
     return compare_pipelines(a, b);
+}
+
+bool wn_same_state(const wn_listed_draw *a, const wn_listed_draw *b)
+{
+    return compare_state(a, b) == 0;
 }
 
 static int by_state(const void *left, const void *right)
@@ -44,6 +49,7 @@ static int by_leader(const void *left, const void *right)
     }
     ORDER_BY(leader)
     ORDER_BY(part)
+    ORDER_BY(mirrored)
     return 0;
 }
 
@@ -52,7 +58,7 @@ static void sort_draws(wn_listed_draw *draws, uint32_t count)
 {
     qsort(draws, count, sizeof *draws, by_state);
     for (uint32_t i = 0; i < count; i++) {
-        const bool follows = i > 0 && compare_state(&draws[i - 1], &draws[i]) == 0;
+        const bool follows = i > 0 && wn_same_state(&draws[i - 1], &draws[i]);
         draws[i].leader = follows ? draws[i - 1].leader : draws[i].part;
     }
     qsort(draws, count, sizeof *draws, by_leader);
@@ -78,8 +84,32 @@ static wn_listed_draw draw_of(const wn_view *view, const wn_scene_part *part, wn
                             .pieces = pieces,
                             .meshlet_count = cuts ? part->stand_in_meshlets : part->meshlet_count,
                             .facing = facing,
+                            .late_only = part->draw.no_depth_write,
                             .grain = grain,
                             .loses_back_faces = grain != WN_GRAIN_INSTANCES && !keeps_backs};
+}
+
+static wn_listed_draw sorted_draw_of(const wn_scene_part *part, wn_facing facing, wn_order order)
+{
+    return (wn_listed_draw){.part = part,
+                            .pieces = part,
+                            .order = order,
+                            .facing = facing == WN_FACING_BOTH ? facing : WN_FACING_MIXED,
+                            .late_only =
+                                part->draw.no_depth_write || order == WN_ORDER_BACK_TO_FRONT};
+}
+
+static wn_listed_draw draw_in_batch(const wn_view *view, const wn_scene_part *part,
+                                    wn_facing facing, uint32_t batch)
+{
+    const wn_view_desc *desc = &view->desc;
+    const wn_order order =
+        batch < desc->batch_order_count ? desc->batch_orders[batch] : WN_ORDER_ANY;
+    wn_listed_draw draw =
+        order == WN_ORDER_ANY ? draw_of(view, part, facing) : sorted_draw_of(part, facing, order);
+    draw.batch = batch;
+    draw.mirrored = facing == WN_FACING_MIRRORED;
+    return draw;
 }
 
 /* Returns the new count. With NULL for `draws`, it only counts. */
@@ -93,9 +123,10 @@ static uint32_t list_mesh(const wn_view *view, const wn_mesh *mesh, wn_facing fa
             const uint32_t batch =
                 own < view->desc.batch_map_count ? view->desc.batch_map[own] : own;
             if (batch != WN_NO_BATCH && draws) {
-                draws[count] = draw_of(view, part, facing);
+                draws[count] = draw_in_batch(view, part, facing, batch);
+                draws[count].mesh = mesh;
+                draws[count].lod = lod;
                 draws[count].bucket = wn_bucket_of(mesh, lod, facing);
-                draws[count].batch = batch;
             }
             count += batch != WN_NO_BATCH;
         }
@@ -133,7 +164,7 @@ uint32_t wn_range_length(const wn_listed_draw *first, uint32_t count)
 {
     const uint32_t longest = WN_MIN(count, WN_MAX_RANGE_DRAWS);
     uint32_t length = 1;
-    while (length < longest && compare_state(first, first + length) == 0) {
+    while (length < longest && wn_same_state(first, first + length)) {
         length++;
     }
     return length;

@@ -1,7 +1,7 @@
 /* Cuts a view's draws into ranges, and lays out their commands. */
 #include "cull/draw_list.h"
 
-enum { INDEXED_WORDS = 5, PLAIN_WORDS = 4, WORD_SIZE = sizeof(uint32_t) };
+enum { WORD_SIZE = sizeof(uint32_t) };
 
 /* A range as the GPU sees it. An expanded one shows as two: its own commands, and whole draws. */
 typedef struct cut {
@@ -10,6 +10,7 @@ typedef struct cut {
     uint32_t room; /* Of an expanded one, in commands. */
     uint32_t first_draw, first_word;
     uint32_t first_expanded_draw, expanded_index;
+    const wn_sorted_range *sorted; /* The one that starts with it, and may go on past it. */
 } cut;
 
 typedef struct layout {
@@ -24,15 +25,15 @@ static bool is_expanded(const cut *c)
     return c->draws->grain != WN_GRAIN_INSTANCES;
 }
 
-static uint32_t command_words(const cut *c)
+static bool is_sorted(const cut *c)
 {
-    return c->draws->part->draw.indices.buffer ? INDEXED_WORDS : PLAIN_WORDS;
+    return c->draws->order != WN_ORDER_ANY;
 }
 
 /* The late phase may draw a part whole for its own instances, and for the early ones. */
 static uint32_t first_command_word(const cut *c)
 {
-    return c->first_word + WN_VIEW_WORDS + wn_round_up(WN_SETS * c->length * INDEXED_WORDS, 8);
+    return c->first_word + WN_VIEW_WORDS + wn_round_up(WN_SETS * c->length * WN_INDEXED_WORDS, 8);
 }
 
 /* The most commands that one instance of each draw could take. */
@@ -98,6 +99,22 @@ static wn_result cut_ranges(layout *l, const wn_listed_draw *draws, uint32_t cou
     return WN_OK;
 }
 
+static wn_result join_sorted_cuts(const layout *l, const wn_listed_draw *draws, uint32_t count)
+{
+    wn_sorted_table *sorted = &l->table->sorted;
+    uint32_t sorted_cuts = 0;
+    for (const cut *c = l->cuts; c < l->cuts + l->table->range_count; c++) {
+        sorted_cuts += is_sorted(c);
+    }
+    if (sorted_cuts > 0) {
+        WN_TRY(wn_sorted_table_create(l->view, draws, count, sorted_cuts, sorted));
+    }
+    for (uint32_t i = 0; i < sorted->range_count; i++) {
+        l->cuts[sorted->ranges[i].gpu.report].sorted = &sorted->ranges[i];
+    }
+    return WN_OK;
+}
+
 static wn_result allocate(const layout *l, uint32_t draw_count)
 {
     wn_context *context = l->view->context;
@@ -109,8 +126,8 @@ static wn_result allocate(const layout *l, uint32_t draw_count)
         if (is_expanded(c)) {
             expanded_words += first_command_word(c) - c->first_word;
             expanded_words += (VkDeviceSize)wn_round_up(c->room, 4) * WN_COMMAND_WORDS;
-        } else {
-            words += (VkDeviceSize)c->length * command_words(c);
+        } else if (!is_sorted(c)) {
+            words += (VkDeviceSize)c->length * wn_command_words(c->draws);
         }
     }
     const size_t sets = wn_set_count(l->view);
@@ -121,7 +138,8 @@ static wn_result allocate(const layout *l, uint32_t draw_count)
     arrays[WN_TABLE_EXPANDED_RANGES].size = table->expanded_range_count * sizeof(WnExpandedRange);
     arrays[WN_TABLE_EXPANDED_DRAWS].size = table->expanded_draw_count * sizeof(WnExpandedDraw);
     arrays[WN_TABLE_SPANS].size = l->view->scene->published.bucket_count * sizeof(WnRun);
-    arrays[WN_TABLE_SEGMENTS].size = segments * sizeof(WnSegment);
+    arrays[WN_TABLE_SEGMENTS].size =
+        (segments + (VkDeviceSize)table->sorted.draw_count * WN_SETS) * sizeof(WnSegment);
     arrays[WN_TABLE_SEGMENT_LEDGER].size = segments > 0 ? wn_ledger_size(segments) : 0;
     for (size_t set = 0; set < sets; set++) {
         arrays[WN_TABLE_COUNTS + set].size = (VkDeviceSize)wn_gpu_range_count(table) * WORD_SIZE;
@@ -135,7 +153,8 @@ static wn_result allocate(const layout *l, uint32_t draw_count)
         WN_TRY(wn_transient_allocate(context, WN_MEMORY_UPLOAD, arrays[i].size, &table->staged[i]));
     }
 
-    const size_t shown = (size_t)table->range_count + table->expanded_range_count;
+    const size_t shown =
+        (size_t)table->range_count + table->expanded_range_count + table->sorted.slice_count;
     table->ranges = wn_allocate(&context->host, sets * shown, sizeof *table->ranges);
     if (table->ranges) {
         table->batches = wn_allocate(&context->host, table->batch_count, sizeof *table->batches);
@@ -178,7 +197,8 @@ static void stage(const layout *l)
 {
     WnRange *ranges = l->table->staged[WN_TABLE_RANGES].mapped;
     WnDraw *draws = l->table->staged[WN_TABLE_DRAWS].mapped;
-    ranges[0] = (WnRange){.command_words = PLAIN_WORDS};
+    uint32_t next_sorted = l->table->expanded_draw_count; /* Their segments come last. */
+    ranges[0] = (WnRange){.command_words = WN_PLAIN_WORDS};
     for (const cut *c = l->cuts; c < l->cuts + l->table->range_count; c++) {
         for (uint32_t i = 0; i < c->length; i++) {
             const wn_part *part = &c->draws[i].part->draw;
@@ -187,36 +207,39 @@ static void stage(const layout *l)
         if (is_expanded(c)) {
             *ranges++ = (WnRange){c->first_draw, c->length, c->first_expanded_draw, 0};
             stage_expansion(l->table, c);
+        } else if (is_sorted(c)) {
+            *ranges++ = (WnRange){c->first_draw, c->length, next_sorted, 0};
+            next_sorted += c->length;
         } else {
-            *ranges++ = (WnRange){c->first_draw, c->length, c->first_word, command_words(c)};
+            *ranges++ =
+                (WnRange){c->first_draw, c->length, c->first_word, wn_command_words(c->draws)};
         }
     }
-}
-
-static wn_span words_at(wn_span array, VkDeviceSize first, VkDeviceSize count)
-{
-    return wn_subspan(array, first * WORD_SIZE, count * WORD_SIZE);
 }
 
 /* Returns the place after those that it wrote. */
 static wn_range *show_range(const layout *l, const cut *c, uint32_t set, wn_range *out)
 {
+    if (is_sorted(c)) {
+        return c->sorted ? wn_show_sorted_range(&l->table->sorted, c->sorted, c->draws, set, out)
+                         : out;
+    }
     const wn_span *arrays = l->table->arrays;
     wn_range whole = {.facing = c->draws->facing,
                       .address = wn_view_address(l->view),
                       .indices = c->draws->part->draw.indices,
-                      .stride = command_words(c) * WORD_SIZE,
+                      .stride = wn_command_words(c->draws) * WORD_SIZE,
                       .max_count = c->length * (is_expanded(c) ? set + 1 : 1)};
-    const VkDeviceSize whole_words = (VkDeviceSize)whole.max_count * command_words(c);
+    const VkDeviceSize whole_words = (VkDeviceSize)whole.max_count * wn_command_words(c->draws);
     if (!is_expanded(c)) {
-        whole.commands = words_at(arrays[WN_TABLE_COMMANDS + set], c->first_word, whole_words);
-        whole.count = words_at(arrays[WN_TABLE_COUNTS + set], (VkDeviceSize)(c - l->cuts), 1);
+        whole.commands = wn_words_at(arrays[WN_TABLE_COMMANDS + set], c->first_word, whole_words);
+        whole.count = wn_words_at(arrays[WN_TABLE_COUNTS + set], (VkDeviceSize)(c - l->cuts), 1);
         *out = whole;
         return out + 1;
     }
     const wn_span words = arrays[WN_TABLE_EXPANDED_WORDS + set];
-    const wn_span header = words_at(words, c->first_word, WN_VIEW_WORDS);
-    whole.commands = words_at(words, c->first_word + WN_VIEW_WORDS, whole_words);
+    const wn_span header = wn_words_at(words, c->first_word, WN_VIEW_WORDS);
+    whole.commands = wn_words_at(words, c->first_word + WN_VIEW_WORDS, whole_words);
     whole.count = wn_subspan(header, offsetof(WnView, whole_count), WORD_SIZE);
 
     wn_range fine = whole;
@@ -227,7 +250,7 @@ static wn_range *show_range(const layout *l, const cut *c, uint32_t set, wn_rang
     fine.stride = WN_COMMAND_WORDS * WORD_SIZE;
     fine.max_count = c->room;
     fine.commands =
-        words_at(words, first_command_word(c), (VkDeviceSize)c->room * WN_COMMAND_WORDS);
+        wn_words_at(words, first_command_word(c), (VkDeviceSize)c->room * WN_COMMAND_WORDS);
     fine.count = wn_subspan(header, offsetof(WnView, count), WORD_SIZE);
     if (fine.grain == WN_GRAIN_TRIANGLES) {
         fine.indices = (wn_index_binding){.buffer = l->pools[set].arrays[WN_POOL_INDICES].buffer,
@@ -251,19 +274,21 @@ static void show(const layout *l)
         batch->first = (uint32_t)(next - table->ranges);
         for (; c < end && c->draws->batch == first->draws->batch; c++) {
             next = show_range(l, c, WN_FIRST_SET, next);
-            batch->per_set = (uint32_t)(next - table->ranges) - batch->first;
+            batch->up_to[WN_FIRST_SET] = (uint32_t)(next - table->ranges) - batch->first;
             batch->writing_depth =
-                c->draws->part->draw.no_depth_write ? batch->writing_depth : batch->per_set;
+                c->draws->late_only ? batch->writing_depth : batch->up_to[WN_FIRST_SET];
         }
         for (const cut *again = first; l->view->desc.occlusion && again < c; again++) {
             next = show_range(l, again, WN_LATE_SET, next);
         }
+        batch->up_to[WN_LATE_SET] = (uint32_t)(next - table->ranges) - batch->first;
     }
 }
 
 static wn_result lay_out(layout *l, const wn_listed_draw *draws, uint32_t count)
 {
     WN_TRY(cut_ranges(l, draws, count));
+    WN_TRY(join_sorted_cuts(l, draws, count));
     WN_TRY(allocate(l, count));
     stage(l);
     show(l);
@@ -291,6 +316,9 @@ void wn_cmd_init_draw_table(VkCommandBuffer cmd, const wn_context *context,
         wn_cmd_copy(cmd, context, table->staged[i].span, table->arrays[i]);
     }
     wn_cmd_clear(cmd, context, table->arrays[WN_TABLE_SEGMENT_LEDGER]);
+    if (table->sorted.buffer) {
+        wn_cmd_init_sorted_table(cmd, context, &table->sorted);
+    }
 }
 
 void wn_draw_table_destroy(wn_context *context, const wn_draw_table *table)
@@ -298,4 +326,5 @@ void wn_draw_table_destroy(wn_context *context, const wn_draw_table *table)
     wn_buffer_destroy(table->buffer);
     wn_free(&context->host, table->ranges);
     wn_free(&context->host, table->batches);
+    wn_sorted_table_destroy(context, &table->sorted);
 }

@@ -29,6 +29,18 @@ static wn_result check_grain(const wn_view *view, const wn_range *range, const w
     return WN_OK;
 }
 
+static wn_result check_facing(const wn_view *view, const wn_range *range, const wn_call *call)
+{
+    const wn_material *material = wn_material_for(call->material, view->desc.shadow);
+    WN_CHECK(&view->context->host,
+             range->facing != WN_FACING_MIXED || material->is_hosts || material->fragment ||
+                 material->desc.cull == WN_CULL_NONE,
+             WN_ERROR_INVALID_OPERATION,
+             "the material must have a fragment shader to cull the faces of a sorted batch with "
+             "mirrored instances");
+    return WN_OK;
+}
+
 static wn_result call_for(wn_pass *pass, const wn_view *view, const wn_range *range, wn_call *call)
 {
     WN_TRY(wn_pass_call(pass, call));
@@ -38,6 +50,7 @@ static wn_result call_for(wn_pass *pass, const wn_view *view, const wn_range *ra
              "a batch with indexed parts must not be drawn as WN_QUADS or WN_LINE_LOOP: a view's "
              "indices cannot be rewritten");
     WN_TRY(check_grain(view, range, call));
+    WN_TRY(check_facing(view, range, call));
     call->view = range->address;
     call->filter = filter_for(pass, view);
     call->facing = range->facing;

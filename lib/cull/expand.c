@@ -106,11 +106,6 @@ static void step(VkCommandBuffer cmd, const wn_expansion *e, wn_kernel kernel, u
     launch(cmd, e, kernel, workgroups);
 }
 
-static uint32_t ledger_chunks(const wn_expansion *e)
-{
-    return WN_MIN(wn_workgroup_size(e->context), WN_LEDGER_CHUNKS);
-}
-
 static void write_commands(VkCommandBuffer cmd, const wn_expansion *e)
 {
     step(cmd, e, WN_KERNEL_EXPAND_FINISH, e->range_count);
@@ -124,9 +119,9 @@ void wn_cmd_expand_meshlets(VkCommandBuffer cmd, const wn_expansion *e)
             wn_cmd_clear(cmd, e->context, e->commands[i]);
         }
     }
-    launch(cmd, e, WN_KERNEL_EXPAND_PLAN, ledger_chunks(e));
+    launch(cmd, e, WN_KERNEL_EXPAND_PLAN, wn_ledger_chunks(e->context));
     step(cmd, e, WN_KERNEL_MESHLET_TEST, e->workgroups);
-    step(cmd, e, WN_KERNEL_MESHLET_COUNT, ledger_chunks(e));
+    step(cmd, e, WN_KERNEL_MESHLET_COUNT, wn_ledger_chunks(e->context));
     if (e->finest == WN_GRAIN_TRIANGLES) {
         step(cmd, e, WN_KERNEL_MESHLET_LIST, e->workgroups);
         return;
@@ -140,7 +135,7 @@ void wn_cmd_expand_meshlets(VkCommandBuffer cmd, const wn_expansion *e)
 void wn_cmd_expand_triangles(VkCommandBuffer cmd, const wn_expansion *e)
 {
     launch(cmd, e, WN_KERNEL_TRIANGLE_TEST, e->workgroups);
-    step(cmd, e, WN_KERNEL_TRIANGLE_COUNT, ledger_chunks(e));
+    step(cmd, e, WN_KERNEL_TRIANGLE_COUNT, wn_ledger_chunks(e->context));
     write_commands(cmd, e);
     launch(cmd, e, WN_KERNEL_TRIANGLE_INDICES, e->workgroups);
 }

@@ -259,7 +259,7 @@ wn_result wn_sight_of(const wn_view *view, const wn_camera *const *eyes, uint32_
 {
     const wn_host *host = &view->context->host;
     const bool shadow = view->desc.shadow;
-    const bool is_fine = view->desc.grain != WN_GRAIN_INSTANCES;
+    const bool needs_apex = view->desc.grain != WN_GRAIN_INSTANCES || view->sorts;
     wn_sight sight = {.criteria = {.hidden_casting = shadow ? WN_SHADOWS_OFF : WN_SHADOWS_ONLY,
                                    .two_sided_casting = shadow ? WN_SHADOWS_TWO_SIDED : UINT32_MAX,
                                    .eye_count = eye_count}};
@@ -269,9 +269,9 @@ wn_result wn_sight_of(const wn_view *view, const wn_camera *const *eyes, uint32_
         WN_TRY(judge_from(host, camera, &sight.criteria));
         WN_REQUIRE(host,
                    wn_nearness_sign(camera->depth_test) != 0 ||
-                       !(view->desc.occlusion || camera->depth_clamp || is_fine),
-                   "camera->depth_test must be a LESS or GREATER test, for occlusion, depth_clamp "
-                   "or a finer grain");
+                       !(view->desc.occlusion || camera->depth_clamp || needs_apex),
+                   "camera->depth_test must be a LESS or GREATER test, for occlusion, depth_clamp, "
+                   "a finer grain or a sorted batch");
         row clip[4];
         clip_rows(camera, clip);
         if (!camera->ignore_frustum) {
@@ -282,7 +282,7 @@ wn_result wn_sight_of(const wn_view *view, const wn_camera *const *eyes, uint32_
     if (eyes[0]->lod_camera) {
         WN_TRY(judge_from(host, eyes[0]->lod_camera, &sight.criteria));
     }
-    if (is_fine) {
+    if (needs_apex) {
         look_inside_meshes(view->context, eyes, eye_count, &sight);
     }
     *out = sight;

@@ -86,6 +86,11 @@ void wn_report_push(wn_view *view, wn_report *report)
     view->reports = report;
 }
 
+VkDeviceAddress wn_range_reports(const wn_report *report, uint32_t set)
+{
+    return report->ranges->span.address + set * sizeof(WnRangeReport) * report->range_count;
+}
+
 static wn_result read_times(const wn_context *context, VkQueryPool pool, uint32_t set,
                             wn_view_stats *stats)
 {

@@ -26,6 +26,14 @@ static wn_result gather_pools(wn_view *view, wn_supplies *out, wn_pool pools[WN_
     return WN_OK;
 }
 
+static bool table_is_stale(const wn_view *view)
+{
+    const wn_draw_table *table = &view->table;
+    return table->mesh_version != view->scene->published.mesh_version ||
+           table->demand_version != view->demand.version ||
+           (table->sorted.buffer && table->sorted.room_version != view->scene->room_version);
+}
+
 wn_result wn_supplies_gather(wn_view *view, bool sorts_twice, wn_supplies *out)
 {
     wn_context *context = view->context;
@@ -35,9 +43,7 @@ wn_result wn_supplies_gather(wn_view *view, bool sorts_twice, wn_supplies *out)
         WN_TRY(gather_pools(view, out, pools));
     }
     const wn_draw_table *table = &view->table;
-    if (table->mesh_version != scene->mesh_version ||
-        table->demand_version != view->demand.version || out->pools[WN_FIRST_SET].buffer ||
-        out->pools[WN_LATE_SET].buffer) {
+    if (table_is_stale(view) || out->pools[WN_FIRST_SET].buffer || out->pools[WN_LATE_SET].buffer) {
         table = &out->table;
         WN_TRY(wn_draw_table_create(view, pools, &out->table));
     }

@@ -1,6 +1,6 @@
-/* A batch's survivors on demand, from the view's public outputs alone: mark | count | gather. */
+/* A batch's survivors on demand: mark | count | gather. */
 #include "internal/survivors.h"
-#include "cull/view.h"
+#include "cull/depth_sort.h"
 #include "gpu/counter.h"
 #include "gpu/kernels.h"
 
@@ -73,6 +73,24 @@ static wn_result find_room(wn_view *view, uint32_t batch, wn_gathered **out)
     return fits ? WN_OK : grow(view->context, gathered, capacity);
 }
 
+/* Their commands select from another list, so it goes by the segments that they were sorted from.
+ */
+static void mark_sorted(VkCommandBuffer cmd, const wn_view *view, const wn_sorted_range *range,
+                        wn_phase phase, WnSurvivorsPush push, uint32_t workgroups)
+{
+    const WnSortedRange *gpu = &range->gpu;
+    push.step = WN_SURVIVORS_MARK_SEGMENTS;
+    for (uint32_t set = 0; set < WN_SETS; set++) {
+        const bool drawn = wn_segments_drawn(view, phase) & WN_SEGMENTS_OF(set, gpu->late_only);
+        for (uint32_t done = 0; drawn && done < gpu->draw_count; done += WN_MAX_DISPATCH) {
+            const size_t segment = (size_t)(gpu->first_draw + done) * WN_SETS + set;
+            push.commands = wn_sorted_segments(view) + segment * sizeof(WnSegment);
+            wn_cmd_kernel(cmd, view->context, WN_KERNEL_SURVIVORS, &push, sizeof push, workgroups,
+                          WN_MIN(gpu->draw_count - done, WN_MAX_DISPATCH));
+        }
+    }
+}
+
 static void record(VkCommandBuffer cmd, const wn_view *view, wn_phase phase,
                    const wn_gathered *gathered)
 {
@@ -94,9 +112,16 @@ static void record(VkCommandBuffer cmd, const wn_view *view, wn_phase phase,
 
     const uint32_t words = wn_divide_up(wn_buffer_capacity(gathered->entries), 32);
     const uint32_t workgroups = wn_workgroups_for(context, words);
+    const uint32_t row = WN_MIN(workgroups, MOST_WORKGROUPS_PER_COMMAND);
+    const wn_sorted_table *sorted = &view->table.sorted;
+    for (uint32_t i = 0; i < sorted->range_count; i++) {
+        if (sorted->ranges[i].batch == gathered->batch) {
+            mark_sorted(cmd, view, &sorted->ranges[i], phase, push, row);
+        }
+    }
     uint32_t range_count;
     const wn_range *ranges = wn_view_ranges(view, gathered->batch, phase, &range_count);
-    for (uint32_t i = 0; i < range_count; i++) {
+    for (uint32_t i = 0; i < range_count && ranges[i].order == WN_ORDER_ANY; i++) {
         if (ranges[i].grain != WN_GRAIN_INSTANCES) {
             push.step = WN_SURVIVORS_MARK_EXPANDED;
             push.expanded = ranges[i].address;
@@ -108,8 +133,8 @@ static void record(VkCommandBuffer cmd, const wn_view *view, wn_phase phase,
         push.commands = ranges[i].commands.address;
         push.command_count = ranges[i].count.address;
         push.command_words = ranges[i].stride / (uint32_t)sizeof(uint32_t);
-        wn_cmd_kernel(cmd, context, WN_KERNEL_SURVIVORS, &push, sizeof push,
-                      WN_MIN(workgroups, MOST_WORKGROUPS_PER_COMMAND), ranges[i].max_count);
+        wn_cmd_kernel(cmd, context, WN_KERNEL_SURVIVORS, &push, sizeof push, row,
+                      ranges[i].max_count);
     }
     for (push.step = WN_SURVIVORS_COUNT; push.step <= WN_SURVIVORS_GATHER; push.step++) {
         wn_cmd_barrier(cmd, context, WN_BARRIER_INTERNAL);

@@ -6,6 +6,19 @@
 _Static_assert(offsetof(wn_view, viewpoint) == 0, "wn_viewpoint_of finds it there");
 _Static_assert(WN_PLANES <= 8, "a viewpoint takes the frustum's planes");
 
+static wn_result check_orders(const wn_host *host, const wn_view_desc *desc)
+{
+    WN_REQUIRE(host, desc->batch_orders || desc->batch_order_count == 0,
+               "desc->batch_orders must not be null");
+    WN_CHECK(host, desc->batch_order_count <= WN_MAX_BATCHES, WN_ERROR_LIMIT,
+             "desc->batch_order_count must not pass WN_MAX_BATCHES");
+    for (uint32_t i = 0; i < desc->batch_order_count; i++) {
+        WN_CHECK(host, (uint32_t)desc->batch_orders[i] <= WN_ORDER_FRONT_TO_BACK,
+                 WN_ERROR_INVALID_ENUM, "desc->batch_orders[%u] must be a wn_order", i);
+    }
+    return WN_OK;
+}
+
 static wn_result check_desc(const wn_context *context, const wn_view_desc *desc)
 {
     const wn_host *host = &context->host;
@@ -18,6 +31,7 @@ static wn_result check_desc(const wn_context *context, const wn_view_desc *desc)
                  WN_ERROR_LIMIT, "desc->batch_map[%u] must be below WN_MAX_BATCHES, or WN_NO_BATCH",
                  i);
     }
+    WN_TRY(check_orders(host, desc));
     WN_TRY(wn_check_enum(host, desc->grain, WN_GRAIN_TRIANGLES + 1, "desc->grain"));
     WN_CHECK(host,
              desc->grain != WN_GRAIN_MESH_TASKS || (context->features & WN_FEATURE_MESH_SHADER),
@@ -35,7 +49,8 @@ static wn_result create(wn_context *context, wn_scene *scene, const wn_view_desc
     WN_TRY(check_desc(context, &given));
 
     const size_t map_size = given.batch_map_count * sizeof *given.batch_map;
-    wn_view *view = wn_allocate(&context->host, 1, sizeof *view + map_size);
+    const size_t orders_size = given.batch_order_count * sizeof *given.batch_orders;
+    wn_view *view = wn_allocate(&context->host, 1, sizeof *view + map_size + orders_size);
     if (!view) {
         return WN_ERROR_OUT_OF_MEMORY;
     }
@@ -43,6 +58,12 @@ static wn_result create(wn_context *context, wn_scene *scene, const wn_view_desc
     view->context = context;
     view->desc = given;
     view->desc.batch_map = map_size > 0 ? memcpy(view + 1, given.batch_map, map_size) : NULL;
+    view->desc.batch_orders =
+        orders_size > 0 ? memcpy((char *)(view + 1) + map_size, given.batch_orders, orders_size)
+                        : NULL;
+    for (uint32_t i = 0; scene && i < given.batch_order_count; i++) {
+        view->sorts |= given.batch_orders[i] != WN_ORDER_ANY;
+    }
     const wn_result result =
         wn_buffer_allocate(context, sizeof(WnView), 0, WN_MEMORY_DEVICE, &view->header);
     if (result != WN_OK) {
@@ -159,7 +180,7 @@ const wn_range *wn_view_ranges(const wn_view *view, uint32_t batch, wn_phase pha
         const wn_batch_ranges *ranges = &view->table.batches[batch];
         first = ranges->first + (phase == WN_PHASE_LATE ? ranges->writing_depth : 0);
         end = ranges->first + (phase == WN_PHASE_EARLY ? ranges->writing_depth
-                                                       : ranges->per_set * view->reports->sets);
+                                                       : ranges->up_to[view->reports->sets - 1]);
     }
     if (count) {
         *count = end - first;

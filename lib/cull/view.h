@@ -2,6 +2,7 @@
 #ifndef WINNOW_CULL_VIEW_H
 #define WINNOW_CULL_VIEW_H
 
+#include "cull/sorted_table.h"
 #include "draw/viewpoint.h"
 #include "internal/expand.h"
 #include "scene/scene.h"
@@ -28,7 +29,8 @@ enum {
  * late set's. So each phase draws a slice of them. */
 typedef struct wn_batch_ranges {
     uint32_t first;
-    uint32_t writing_depth, per_set;
+    uint32_t writing_depth;
+    uint32_t up_to[WN_SETS]; /* The end of each set, counted from `first`. */
 } wn_batch_ranges;
 
 /* Every command that the view could need, by range, and the room to write them. */
@@ -43,6 +45,7 @@ typedef struct wn_draw_table {
     uint32_t range_count; /* In one set, with each expanded one once. */
     uint32_t expanded_range_count, expanded_draw_count;
     uint32_t batch_count;
+    wn_sorted_table sorted;
 } wn_draw_table;
 
 enum {
@@ -113,7 +116,7 @@ typedef struct wn_sight {
     WnCriteria criteria;
     WnFrustum frusta[WN_EYES];
 
-    /* For the finer grains; see WnExpansion. */
+    /* For the finer grains, and the apex for sorting too; see WnExpansion. */
     WnRaster rasters[WN_EYES];
     wn_vec4 apex;
     float apex_radius;
@@ -144,7 +147,8 @@ struct wn_view {
     wn_viewpoint viewpoint; /* First, so that lib/draw can find it. */
     wn_scene *scene;        /* Null for a camera alone. */
     wn_context *context;
-    wn_view_desc desc; /* With the view's own copy of the batch map. */
+    wn_view_desc desc; /* With the view's own copies of its arrays. */
+    bool sorts;        /* Some batch has an order. */
     wn_buffer *header; /* A WnView. */
     bool has_camera;
     wn_camera cameras[WN_EYES];
@@ -173,6 +177,11 @@ struct wn_view {
 static inline uint32_t wn_list_capacity(const wn_buffer *list)
 {
     return (uint32_t)(wn_buffer_span(list).size / sizeof(uint32_t));
+}
+
+static inline wn_span wn_words_at(wn_span array, VkDeviceSize first, VkDeviceSize count)
+{
+    return wn_subspan(array, first * sizeof(uint32_t), count * sizeof(uint32_t));
 }
 
 /* ---- frustum.c ---- */
@@ -265,6 +274,12 @@ static inline VkDeviceSize wn_ledger_size(VkDeviceSize entries)
     return WN_LEDGER_HEADER_BYTES + (entries + 1) * WN_LEDGER_ENTRY_BYTES;
 }
 
+/* The most workgroups that write a ledger. */
+static inline uint32_t wn_ledger_chunks(const wn_context *context)
+{
+    return WN_MIN(wn_workgroup_size(context), WN_LEDGER_CHUNKS);
+}
+
 /* Raises the view's demand by the newest completed frame's. */
 wn_result wn_heed_demand(wn_view *view);
 
@@ -291,6 +306,9 @@ void wn_gathered_destroy(wn_context *context, struct wn_gathered *gathered);
 wn_result wn_report_acquire(wn_view *view, const wn_draw_table *table, const wn_pool pools[WN_SETS],
                             wn_report **out);
 void wn_report_push(wn_view *view, wn_report *report);
+
+/* Where the GPU writes the set's WnRangeReports. */
+VkDeviceAddress wn_range_reports(const wn_report *report, uint32_t set);
 
 /* NULL until there is one. */
 wn_report *wn_newest_completed(const wn_view *view);

@@ -148,7 +148,7 @@ uint32_t wn_material_pipeline_count(const wn_material *material)
 
 wn_result wn_material_check(const wn_material *material, wn_topology topology, wn_facing facing)
 {
-    static const char *const facing_names[] = {"NORMAL", "MIRRORED", "BOTH"};
+    static const char *const facing_names[] = {"NORMAL", "MIRRORED", "BOTH", "MIXED"};
     if (material->is_hosts) {
         const wn_host *host = &material->context->host;
         const wn_host_pipelines *given = &material->desc.host;

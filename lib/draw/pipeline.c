@@ -67,12 +67,13 @@ static VkPipelineRasterizationStateCreateInfo raster_state(const wn_material *ma
                                             [WN_CULL_NONE] = VK_CULL_MODE_NONE};
     const wn_material_desc *desc = &material->desc;
     const bool clockwise = desc->clockwise != (variant->facing == WN_FACING_MIRRORED);
+    const bool culls = variant->facing != WN_FACING_BOTH && variant->facing != WN_FACING_MIXED;
     const float farther = variant->attachments->reversed_z ? -1.0F : 1.0F;
     return (VkPipelineRasterizationStateCreateInfo){
         .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
         .depthClampEnable =
             desc->depth_clamp && (material->context->features & WN_FEATURE_DEPTH_CLAMP),
-        .cullMode = modes[variant->facing == WN_FACING_BOTH ? WN_CULL_NONE : desc->cull],
+        .cullMode = modes[culls ? desc->cull : WN_CULL_NONE],
         .frontFace = clockwise ? VK_FRONT_FACE_CLOCKWISE : VK_FRONT_FACE_COUNTER_CLOCKWISE,
         .depthBiasEnable = desc->depth_bias != 0 || desc->depth_bias_slope != 0,
         .depthBiasConstantFactor = farther * desc->depth_bias,

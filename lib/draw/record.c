@@ -66,13 +66,24 @@ static void bind_indices(wn_pass *pass, const wn_indices *indices)
     }
 }
 
+/* What the bound pipeline leaves to the fragment shader. */
+static uint32_t facing_flags(const wn_pass *pass, const wn_material *material)
+{
+    static const uint32_t discards[] = {[WN_CULL_BACK] = WN_DRAW_DISCARD_BACK,
+                                        [WN_CULL_FRONT] = WN_DRAW_DISCARD_FRONT,
+                                        [WN_CULL_NONE] = 0};
+    const wn_face_culling cull = material->is_hosts ? WN_CULL_NONE : material->desc.cull;
+    return pass->bound.variant.facing == WN_FACING_MIXED ? WN_DRAW_MIXED_FACING | discards[cull]
+                                                         : 0;
+}
+
 static uint32_t flags_of(const wn_pass *pass, const wn_material *material, const wn_call *call)
 {
     const bool clamp =
         material->desc.depth_clamp && !(pass->context->features & WN_FEATURE_DEPTH_CLAMP);
     return (call->filter.ignore_shadows ? 0 : WN_DRAW_RECEIVES_SHADOWS) |
            (pass->viewpoint.shadow ? WN_DRAW_SHADOW_VIEW : 0) | (clamp ? WN_DRAW_CLAMP_DEPTH : 0) |
-           (pass->viewpoint.stereo ? WN_DRAW_STEREO : 0);
+           (pass->viewpoint.stereo ? WN_DRAW_STEREO : 0) | facing_flags(pass, material);
 }
 
 /* The matrix goes once for each layout. After that it is mostly the properties alone. */

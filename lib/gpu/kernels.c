@@ -85,6 +85,24 @@ static const uint32_t triangle_count[] =
 static const uint32_t triangle_indices[] =
 #include "triangle_indices.comp.inc"
 ;
+static const uint32_t depth_plan[] =
+#include "depth_plan.comp.inc"
+;
+static const uint32_t depth_blocks[] =
+#include "depth_blocks.comp.inc"
+;
+static const uint32_t depth_merge[] =
+#include "depth_merge.comp.inc"
+;
+static const uint32_t depth_runs[] =
+#include "depth_runs.comp.inc"
+;
+static const uint32_t depth_commands[] =
+#include "depth_commands.comp.inc"
+;
+static const uint32_t depth_finish[] =
+#include "depth_finish.comp.inc"
+;
 
 #define SOURCE(name) {name, sizeof(name), #name ".comp"}
 /* clang-format on */
@@ -121,6 +139,12 @@ static const struct {
     [WN_KERNEL_TRIANGLE_TEST] = SOURCE(triangle_test),
     [WN_KERNEL_TRIANGLE_COUNT] = SOURCE(triangle_count),
     [WN_KERNEL_TRIANGLE_INDICES] = SOURCE(triangle_indices),
+    [WN_KERNEL_DEPTH_PLAN] = SOURCE(depth_plan),
+    [WN_KERNEL_DEPTH_BLOCKS] = SOURCE(depth_blocks),
+    [WN_KERNEL_DEPTH_MERGE] = SOURCE(depth_merge),
+    [WN_KERNEL_DEPTH_RUNS] = SOURCE(depth_runs),
+    [WN_KERNEL_DEPTH_COMMANDS] = SOURCE(depth_commands),
+    [WN_KERNEL_DEPTH_FINISH] = SOURCE(depth_finish),
 };
 
 struct wn_kernels {

@@ -35,6 +35,14 @@ typedef enum wn_kernel {
     WN_KERNEL_TRIANGLE_TEST,
     WN_KERNEL_TRIANGLE_COUNT,
     WN_KERNEL_TRIANGLE_INDICES,
+
+    /* Likewise, for a view with sorted batches. */
+    WN_KERNEL_DEPTH_PLAN,
+    WN_KERNEL_DEPTH_BLOCKS,
+    WN_KERNEL_DEPTH_MERGE,
+    WN_KERNEL_DEPTH_RUNS,
+    WN_KERNEL_DEPTH_COMMANDS,
+    WN_KERNEL_DEPTH_FINISH,
     WN_KERNEL_COUNT
 } wn_kernel;
 

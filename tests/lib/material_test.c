@@ -107,7 +107,7 @@ static void culling_follows_winding_and_facing(void **state)
             wn_draw(pass, 3, 1, 0, 0);
             const bool is_front = desc.clockwise == (facing == WN_FACING_MIRRORED);
             assert_int_equal(covered(easel_end(e)) > 0,
-                             desc.cull == WN_CULL_NONE || facing == WN_FACING_BOTH ||
+                             desc.cull == WN_CULL_NONE || facing >= WN_FACING_BOTH ||
                                  is_front == (desc.cull == WN_CULL_BACK));
         }
     }

@@ -88,7 +88,8 @@ WN_STRUCT(WnDraw)
     wn_int base_vertex;
 };
 
-/* With no command words, its draws are expanded: they get segments, from `first_word` on. */
+/* With no command words, its draws are expanded or sorted: they get segments, from `first_word` on.
+ */
 WN_STRUCT(WnRange)
 {
     wn_uint first_draw;

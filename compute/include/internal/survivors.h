@@ -7,8 +7,9 @@
 
 #define WN_SURVIVORS_MARK 0U
 #define WN_SURVIVORS_MARK_EXPANDED 1U
-#define WN_SURVIVORS_COUNT 2U
-#define WN_SURVIVORS_GATHER 3U
+#define WN_SURVIVORS_MARK_SEGMENTS 2U /* Which stand in for a sorted range's commands. */
+#define WN_SURVIVORS_COUNT 3U
+#define WN_SURVIVORS_GATHER 4U
 
 #define WN_MAX_SURVIVOR_CHUNKS 256U
 

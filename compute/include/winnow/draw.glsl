@@ -26,6 +26,20 @@ layout(push_constant) uniform WnDrawPush { WnDrawConstants wn_draw; };
 // Vertex shaders only, under wn_cmd_draw_view: the survivor being drawn.
 #define wn_drawn_instance() wn_instance(wn_draw.view, gl_InstanceIndex)
 
+// Likewise, in a sorted batch: the part's own batch, before the view's map.
+#define wn_drawn_batch() wn_source_batch(wn_draw.view, gl_InstanceIndex)
+
+// Fragment shaders only. A sorted batch draws mirrored instances among the others, which turns
+// their gl_FrontFacing round and stops the pipeline from culling. These two are right in any draw,
+// given the instance's `mirrored` from a flat input:
+//
+//     if (wn_face_is_culled(mirrored)) discard;
+//     vec3 outward = wn_front_facing(mirrored) ? normal : -normal;
+#define wn_front_facing(mirrored)                                                                  \
+    (gl_FrontFacing != ((mirrored) && (wn_draw.flags & WN_DRAW_MIXED_FACING) != 0))
+#define wn_face_is_culled(mirrored)                                                                \
+    ((wn_draw.flags & (wn_front_facing(mirrored) ? WN_DRAW_DISCARD_FRONT : WN_DRAW_DISCARD_BACK)) != 0)
+
 #ifndef WN_VIEW_INDEX // <winnow/meshlet.glsl> has its own.
 #define WN_VIEW_INDEX gl_ViewIndex
 #endif

@@ -8,6 +8,9 @@
 #define WN_DRAW_SHADOW_VIEW 2U
 #define WN_DRAW_CLAMP_DEPTH 4U /* The material asks for it, and the device cannot. */
 #define WN_DRAW_STEREO 8U
+#define WN_DRAW_MIXED_FACING 16U
+#define WN_DRAW_DISCARD_BACK 32U /* With it: what the material would have the pipeline cull. */
+#define WN_DRAW_DISCARD_FRONT 64U
 
 WN_BLOCK(WnEye)
 {

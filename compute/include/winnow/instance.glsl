@@ -52,6 +52,13 @@ WnInstance wn_instance(WnView view, uint instance_index)
     return wn_decode_entry(view.scene, view.list.at[instance_index]);
 }
 
+// For a sorted range: the batch that the part has before the view's map. Materials that are mapped
+// to one batch are sorted together, and this tells them apart.
+uint wn_source_batch(WnView range, uint instance_index)
+{
+    return range.records.at[instance_index];
+}
+
 // Any live instance, by its index, at LOD 0. `scene` is wn_scene_address().
 WnInstance wn_scene_instance(WnScene scene, uint index)
 {

@@ -138,12 +138,12 @@ WN_PAIR(WnTask, WnTasks, task, position, meshlet)
 #define WN_TASK_TWO_SIDED 0x80000000U /* In the position. */
 #define WN_TASKS_A_COMMAND (1U << 22)
 
-/* A view has one, and so has each of its ranges of a finer grain. */
+/* A view has one, and so has each of its ranges that is sorted or of a finer grain. */
 WN_BLOCK(WnView)
 {
     WN_POINTER(WnScene) scene;
     WN_POINTER(WnWords) list;
-    WN_POINTER(WnWords) records; /* The range's commands, or its WnTasks. */
+    WN_POINTER(WnWords) records; /* The range's commands or WnTasks; if sorted, entries' batches. */
     WN_POINTER(WnWords) source_triangles;
     wn_uint grain;
     wn_uint count;       /* Of records. */

@@ -27,6 +27,10 @@ typedef enum wn_facing {
     WN_FACING_NORMAL,
     WN_FACING_MIRRORED, /* Negative determinant: needs the opposite frontFace. */
     WN_FACING_BOTH,     /* Two-sided casters in a shadow view: needs VK_CULL_MODE_NONE. */
+
+    /* Normal and mirrored instances in one draw, as a sorted batch has them: needs
+     * VK_CULL_MODE_NONE, and leaves culling to the fragment shader; see <winnow/draw.glsl>. */
+    WN_FACING_MIXED,
     WN_FACING_COUNT
 } wn_facing;
 

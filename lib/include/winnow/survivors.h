@@ -6,9 +6,9 @@
 #include <winnow/view.h>
 
 /* Gathers the list entries that wn_cmd_draw_view would draw for `batch` and `phase`: a uint32_t for
- * each instance with any part there, in the order of the list. Shaders read one with
- * wn_decode_entry of <winnow/instance.glsl>. The buffer's counter is their number, for
- * wn_cmd_copy_count.
+ * each instance with any part there, in the order of wn_view_list, even for a sorted batch. Shaders
+ * read one with wn_decode_entry of <winnow/instance.glsl>. The buffer's counter is their number,
+ * for wn_cmd_copy_count.
  *
  * The view owns the buffer, which is as large as its list. It lasts, unchanged by culls, until this
  * batch is next gathered in any phase, and that may give another buffer. */

@@ -7,9 +7,10 @@
 
 #include <winnow/pass.h>
 
-#define WN_MAX_VIEWS 32U       /* In one wn_cmd_cull. */
-#define WN_MAX_VIEWPORT 16384U /* Pixels each way, for occlusion. */
-#define WN_MAX_RANGES 50000U   /* In one view; see wn_range. */
+#define WN_MAX_VIEWS 32U               /* In one wn_cmd_cull. */
+#define WN_MAX_VIEWPORT 16384U         /* Pixels each way, for occlusion. */
+#define WN_MAX_RANGES 50000U           /* In one view; see wn_range. */
+#define WN_MAX_SORTED_PARTS (1U << 25) /* In one view; see wn_view_desc.batch_orders. */
 
 /* In a batch map: leave the batch out of this view. */
 #define WN_NO_BATCH UINT32_MAX
@@ -22,6 +23,24 @@ typedef enum wn_grain {
     WN_GRAIN_MESH_TASKS, /* The same meshlets, for mesh shaders. Needs WN_FEATURE_MESH_SHADER. */
     WN_GRAIN_TRIANGLES   /* Of those meshlets, what may cover a sample, in a new index buffer. */
 } wn_grain;
+
+/* How a batch's instances are drawn: by the distance from the eye to the centre of their mesh's
+ * bounds, or for an orthographic camera by its depth. A sorted batch draws parts whole at every
+ * grain, and one command serves only neighbours.
+ *
+ * Mirrored instances keep their place in it, so its ranges may have WN_FACING_MIXED. One draw has
+ * one index buffer and type: parts that differ there are sorted apart, and drawn in turn. */
+typedef enum wn_order {
+    WN_ORDER_ANY, /* The fewest commands. */
+
+    /* For blending. Of equals the lower wn_instance_index is drawn first, and an instance's parts
+     * follow one another. All of it is drawn late, as if it had no_depth_write. */
+    WN_ORDER_BACK_TO_FRONT,
+
+    /* Roughly, to spare shading: by bands up to an eighth of their distance deep, and within a band
+     * by part. Each phase is sorted by itself. */
+    WN_ORDER_FRONT_TO_BACK
+} wn_order;
 
 typedef struct wn_view_desc {
     bool shadow;    /* Draws shadow casters; see wn_shadow_casting. */
@@ -36,6 +55,11 @@ typedef struct wn_view_desc {
      * Batches past the end keep their number. Copied. */
     const uint32_t *batch_map;
     uint32_t batch_map_count;
+
+    /* For each batch, after the map. Those past the end have WN_ORDER_ANY. Copied. A sorted batch
+     * takes about 70 bytes for each part that its meshes' instances, or `capacity`, can give it. */
+    const wn_order *batch_orders;
+    uint32_t batch_order_count;
 
     wn_grain grain;
     bool whole_lods; /* Ignores hierarchies. Otherwise their cuts are meshlets at every grain. */
@@ -72,7 +96,7 @@ typedef struct wn_camera {
     bool ignore_frustum;    /* Keeps what lies outside it: the reference for checking a picture. */
 
     /* As in the pipelines: LESS or GREATER, with or without EQUAL. It tells which way Z runs, and
-     * is needed only for occlusion, depth_clamp and the finer grains. */
+     * is needed only for occlusion, depth_clamp, the finer grains and sorted batches. */
     VkCompareOp depth_test;
     bool depth_clamp; /* Keeps what is in front of the near plane, as for shadow casters. The far
                        * plane still culls. */
@@ -171,7 +195,9 @@ WN_API VkDeviceAddress wn_view_address(const wn_view *view);
 /* ---- Raw outputs, for hosts that issue the draws. Valid until the view's next cull. ---- */
 
 /* The arguments of one vkCmdDraw[Indexed]IndirectCount. It has a command for each part of each
- * mesh LOD with survivors, whose firstInstance and instanceCount select entries of the list.
+ * mesh LOD with survivors, whose firstInstance and instanceCount select entries of the list. A
+ * sorted range has a list of its own, and a command for each run of neighbours there that draw one
+ * part.
  *
  * At the finer grains a command draws a piece of one instance, and the range is followed by one of
  * whole instances for what found no room. WN_GRAIN_MESH_TASKS has no indices and no count: it is
@@ -179,6 +205,8 @@ WN_API VkDeviceAddress wn_view_address(const wn_view *view);
 typedef struct wn_range {
     wn_facing facing;
     wn_grain grain;
+    wn_order order;
+    wn_span list;             /* Of a sorted one; the others use wn_view_list. */
     bool loses_back_faces;    /* So its pipeline must cull them. */
     VkDeviceAddress address;  /* Its own WnView, which also tells the triangle or meshlet drawn. */
     wn_index_binding indices; /* At offset 0: a part's own is added to its first index. */
@@ -223,7 +251,7 @@ typedef struct wn_view_stats {
 
     /* GPU microseconds, with wn_view_desc.time_passes. Views culled together share their times. */
     float cull_us;  /* Walking the tree and testing instances. */
-    float group_us; /* Sorting the survivors and writing commands. */
+    float group_us; /* Grouping and sorting the survivors, and writing commands. */
     float meshlet_us, triangle_us;
 } wn_view_stats;
 

@@ -1,0 +1,29 @@
+#version 460
+// Closes each sorted range, a workgroup to a range: writes its counts and completes its report.
+
+#include "internal/depth_keys.glsl"
+
+void main()
+{
+    WnSortedRange range = push.ranges.at[gl_WorkGroupID.x];
+    if (!takes(push.set, range.late_only)) {
+        return;
+    }
+    uint end_draw = range.first_draw + range.draw_count;
+    uint commands = runs_before(keys_before(end_draw)) - runs_before(keys_before(range.first_draw));
+    for (uint slice = THREAD; slice < range.slice_count; slice += THREADS) {
+        uint left = commands - min(slice * range.slice_length, commands);
+        push.words.at[range.first_word[push.set] + slice] = min(left, range.slice_length);
+    }
+
+    uvec2 vertices = uvec2(0);
+    for (uint segment = 2 * range.first_draw + THREAD; segment < 2 * end_draw; segment += THREADS) {
+        vertices = add_wide(vertices, multiply_wide(push.draws.at[segment / 2].count, instances_in(segment)));
+    }
+    vertices = workgroup_wide_sum(vertices);
+    if (THREAD == 0) {
+        push.reports.at[range.report].commands = commands;
+        push.reports.at[range.report].vertices_low = vertices.x;
+        push.reports.at[range.report].vertices_high = vertices.y;
+    }
+}
