@@ -64,6 +64,7 @@ bool make_all_visible(model *m), make_one_point(model *m);
 bool make_a_few_huge(model *m), make_a_batch_a_mesh(model *m);
 case_runner run_views, run_street, run_cuts;
 case_runner run_meshlets, run_triangles, run_statues;
+case_runner run_sorted;
 case_runner run_append;
 case_runner run_workgroup_append;
 case_runner run_multi_draw;

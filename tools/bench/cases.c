@@ -31,6 +31,8 @@ const bench_case cases[] = {
      run_cloud_frame, M, CLOUD_BYTES, .in_software = M, .meshes = 1},
     {"frame-16m", "the same for cloud-16m",
      run_cloud_frame, 16 * M, CLOUD_BYTES, .charted = true, .meshes = 1},
+    {"sort-100k", "100,000 of cloud-1m back to front, against unsorted",
+     run_sorted, M, CLOUD_BYTES, .in_software = 64 * K, .meshes = 1},
     {"views-5", "a camera and four cascades, against five calls",
      run_views, 4 * M, 3 * CITY_BYTES, .in_software = 64 * K, .charted = true},
     {"city-street", "whole frames, against frustum culling",
