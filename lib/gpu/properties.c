@@ -156,10 +156,17 @@ static void merge_values(uint32_t *to, const wn_properties *base, const wn_prope
 
 static wn_result create_zeros(wn_context *context)
 {
-    WN_TRY(wn_buffer_allocate(context, WN_MAX_PROPERTY_BYTES, WN_BUFFER_VERTEX,
-                              WN_MEMORY_PARAMETERS, &context->zeros));
-    memset(context->zeros->allocation.mapped, 0, WN_MAX_PROPERTY_BYTES);
+    WN_TRY(wn_buffer_allocate(context, WN_MAX_PROPERTY_BYTES + sizeof(uint32_t),
+                              WN_BUFFER_VERTEX | WN_BUFFER_INDIRECT, WN_MEMORY_PARAMETERS,
+                              &context->zeros));
+    uint32_t *words = memset(context->zeros->allocation.mapped, 0, WN_MAX_PROPERTY_BYTES);
+    words[WN_MAX_PROPERTY_BYTES / sizeof *words] = context->properties.limits.maxDrawIndirectCount;
     return WN_OK;
+}
+
+wn_span wn_no_limit(const wn_context *context)
+{
+    return wn_subspan(context->zeros->span, WN_MAX_PROPERTY_BYTES, sizeof(uint32_t));
 }
 
 wn_result wn_zeros(wn_context *context, wn_span *out)

@@ -59,6 +59,23 @@ static void count_and_stride(void **state)
     check_count_and_stride(*state);
 }
 
+static void a_count_limits_its_own_draw_alone(void **state)
+{
+    easel *e = easel_create(*state);
+    const VkDrawIndirectCommand dots[] = {{1, 1, 0, 0}, {2, 1, 0, 1}};
+    const uint32_t none[] = {0};
+    const wn_procedural draw = easel_dots(e);
+    const wn_arguments all = {easel_records(e, dots), .command_count = 2};
+    wn_arguments counted = all;
+    counted.count_buffer = easel_records(e, none);
+    for (route how = IN_PLACE; how < ROUTE_COUNT; how++) {
+        wn_pass *pass = easel_begin(e, how);
+        assert_ok(wn_draw_procedural_indirect(pass, &draw, &counted));
+        assert_ok(wn_draw_procedural_indirect(pass, &draw, &all));
+        assert_int_equal(covered(easel_end(e)), 3);
+    }
+}
+
 static void count_and_stride_on_lesser_devices(void **state)
 {
     check_count_and_stride(fixture_without(*state, WN_FEATURE_DRAW_INDIRECT_COUNT));
@@ -191,6 +208,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         fixture_test(count_and_stride),
+        fixture_test(a_count_limits_its_own_draw_alone),
         fixture_test(count_and_stride_on_lesser_devices),
         fixture_test(one_record_is_read_at_its_offset_or_none_at_all),
         fixture_test(queued_records_past_the_range_draw_nothing),
