@@ -56,7 +56,8 @@ const wn_asset *dense_shapes(fixture *f)
     const wn_bake_part square = mould(f, flat, 1, 2 * CELLS, BATCH_TWO_SIDED);
     const wn_bake_part cube = mould(f, as_it_is, 6, CELLS, BATCH_SOLID);
     const wn_bake_part lid = mould(f, as_it_is, 1, 2 * CELLS, BATCH_SOLID);
-    const wn_bake_part needle = mould(f, thin, 1, CELLS, BATCH_SOLID);
+    /* Two-sided, since snapping does flip its slivers, and a cone is allowed to remove those. */
+    const wn_bake_part needle = mould(f, thin, 1, CELLS, BATCH_TWO_SIDED);
     const wn_bake_part pane = mould(f, flat, 1, CELLS, BATCH_GLASS);
     const wn_bake_part lantern[] = {mould(f, normalise, 6, CELLS, BATCH_SOLID),
                                     mould(f, as_it_is, 6, CELLS / 4, BATCH_GLASS)};
