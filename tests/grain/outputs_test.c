@@ -31,7 +31,7 @@ AT_EACH_GRAIN(the_frustum_leaves_a_run_in_each_row)
     const sheet s = sheet_create(f);
     sheet_place(s, at(0, 0, 0));
     camera_desc lens = sheet_lens();
-    lens.right = COLUMNS;
+    lens.right = COLUMNS - 0.1;
     const shot view = sheet_shot(s, (wn_view_desc){.grain = grain}, lens);
     const wn_view_stats stats = drawing_of_cull(&view).outputs.stats;
     assert_int_equal(stats.meshlets_drawn, TOUCHED * SHEET_CELLS);

@@ -6,11 +6,13 @@
 
 enum { PIXELS = 10, CELLS_A_PIXEL = SHEET_CELLS / PIXELS, SAMPLES = PIXELS * PIXELS };
 
-/* Every pixel's centre is this far into a square. */
+/* Every pixel's centre is this far into a square. A border keeps the sheet from being clipped. */
 static shot sparse_shot(sheet s, double x, double y)
 {
     camera_desc lens = sheet_lens();
-    lens.width = lens.height = PIXELS;
+    lens.width = lens.height = PIXELS + 2;
+    lens.left = lens.bottom = -CELLS_A_PIXEL;
+    lens.right = lens.top = SHEET_CELLS + CELLS_A_PIXEL;
     lens.eye = add(lens.eye, xyz(x, y, 0));
     return sheet_shot(s, (wn_view_desc){.grain = WN_GRAIN_TRIANGLES}, lens);
 }
