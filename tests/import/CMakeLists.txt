@@ -2,11 +2,11 @@ find_package(meshoptimizer CONFIG REQUIRED)
 pkg_check_modules(assimp REQUIRED IMPORTED_TARGET assimp)
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
 
-add_library(winnow_import_checks STATIC checks.c document.c)
+add_library(winnow_import_checks STATIC checks.c document.c model_lods.c)
 winnow_strict_warnings(winnow_import_checks)
 target_compile_definitions(winnow_import_checks PUBLIC _XOPEN_SOURCE=700)
 target_link_libraries(winnow_import_checks PUBLIC
-  winnow_import meshoptimizer::meshoptimizer PkgConfig::cmocka PkgConfig::jansson m)
+  winnow_import winnow::bake meshoptimizer::meshoptimizer PkgConfig::cmocka PkgConfig::jansson m)
 
 foreach(name gltf compression assimp refusals manifest lods scenes)
   add_executable(test_import_${name} ${name}_test.c)

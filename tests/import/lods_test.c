@@ -1,4 +1,5 @@
 #include "checks.h"
+#include "model_lods.h"
 
 #include "import/builder.h"
 

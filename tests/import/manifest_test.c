@@ -1,6 +1,7 @@
 /* Real files from other people's tools, against the answers in the MANIFEST.tsv of the folder that
  * WINNOW_MODELS names. */
 #include "checks.h"
+#include "model_lods.h"
 
 #include <math.h>
 #include <meshoptimizer.h>

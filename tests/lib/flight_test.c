@@ -150,12 +150,11 @@ static void visit(fixture *f, const char *folder, const destination *all, uint32
     assert_int_equal(failed, 0);
 }
 
-/* The last two are too open for much to be hidden. */
+/* The last is too open for much to be hidden. */
 static void through_the_built_in_scenes(void **state)
 {
     static const destination scenes[] = {{"city:4000", place_whole, 0.4},
                                          {"forest:2000", place_whole, 0.05},
-                                         {"statues:50", place_whole, 0},
                                          {"cloud:1500", place_whole, 0}};
     visit(*state, "", scenes, LENGTH(scenes));
 }

@@ -21,6 +21,8 @@ typedef struct bench_result {
     double cpu_us, cpu_spread_us;
     bool is_one_frame; /* gpu_us is no median, so all of the spread is noise in it. */
     double baseline_us;
+    double cull_spread_us, baseline_cull_us; /* For whole frames. */
+    uint64_t baseline_triangles;
     double baseline_cpu_us;        /* For the cases that are about CPU time; otherwise 0. */
     double cull_us, group_us;      /* From a view that times its passes; 0 without one. */
     pass_time passes[MOST_PASSES]; /* Up to the first without a name. */
@@ -63,7 +65,7 @@ case_runner run_cloud, run_cloud_frame, run_pyramid;
 bool make_all_visible(model *m), make_one_point(model *m);
 bool make_a_few_huge(model *m), make_a_batch_a_mesh(model *m);
 case_runner run_views, run_street, run_cuts;
-case_runner run_meshlets, run_triangles, run_statues;
+case_runner run_meshlets, run_triangles, run_statues, run_dense_statues, run_terrain;
 case_runner run_sorted;
 case_runner run_append;
 case_runner run_workgroup_append;

@@ -1,7 +1,6 @@
 /* Whole frames of a user's INPUT at one cull level, along its path. */
 #include "bench/case.h"
 #include "bench/subject.h"
-#include "cli/input.h"
 #include "cli/print.h"
 #include "render/renderer.h"
 
@@ -63,6 +62,7 @@ static bench_result summarise(const tour *t)
     r.triangles = t->triangles / t->frames;
     r.fallbacks = t->fallbacks;
     r.cull_us = median(row_of(t, MOST_LAPS), t->frames);
+    r.cull_spread_us = interquartile_range(row_of(t, MOST_LAPS), t->frames);
     for (uint32_t i = 0; i < t->stopwatch.finished.count; i++) {
         r.passes[i] = (pass_time){t->stopwatch.finished.names[i], median(row_of(t, i), t->frames)};
     }
@@ -72,15 +72,18 @@ static bench_result summarise(const tour *t)
 static bool take_tour(const gpu *g, const model *m, cull_level level, race_rules rules, tour *t)
 {
     const subject *s = t->subject;
-    const render_settings settings = {
-        .size = {s->size[0], s->size[1]}, .samples = 1, .cull = level, .lod_error = s->lod_error};
+    const render_settings settings = {.size = {s->size[0], s->size[1]},
+                                      .samples = 1,
+                                      .cull = level,
+                                      .lod_error = s->lod_error,
+                                      .whole_lods = s->whole_lods};
     if (!stopwatch_create(g->handles, &t->stopwatch) ||
         !renderer_create(g->device, m, &s->extent, &settings, &t->renderer)) {
         return false;
     }
     t->renderer.stopwatch = &t->stopwatch;
     t->timing = (contender){.record = record_frame, .inspect = tally_frame, .user = t};
-    return (level < CULL_MESHLETS || let_room_grow(g, t->renderer.view, &t->timing)) &&
+    return (t->renderer.surfaces.direct || let_room_grow(g, t->renderer.view, &t->timing)) &&
            race(g, rules, &t->timing, 1);
 }
 
@@ -105,23 +108,4 @@ bool run_level(const gpu *g, const bench_case *spec, race_rules rules, bench_res
     free(t.lap_us);
     free(copies.instances);
     return ok;
-}
-
-bool run_statues(const gpu *g, const bench_case *spec, race_rules rules, bench_result *out)
-{
-    char name[32];
-    (void)snprintf(name, sizeof name, "statues:%u", spec->instances);
-    model m;
-    if (!load_input(name, &m) || !bake_input(name, false, &m)) {
-        return false;
-    }
-    const subject s = subject_of(&m, m.instance_count, (uint32_t[]){1920, 1080}, 0);
-    bench_case level = {.instances = m.instance_count, .subject = &s, .level = CULL_OCCLUSION};
-    bench_result baseline;
-    bool ok = run_level(g, &level, rules, &baseline);
-    level.level = CULL_TRIANGLES;
-    ok = ok && run_level(g, &level, rules, out);
-    out->baseline_us = ok ? baseline.gpu_us : 0;
-    close_input(&m);
-    return ok && (out->fallbacks == 0 || complain("the cull fell back on whole instances"));
 }

@@ -43,7 +43,7 @@ double median(double *values, uint32_t count)
     return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }
 
-static double interquartile_range(const double *sorted, uint32_t count)
+double interquartile_range(const double *sorted, uint32_t count)
 {
     return sorted[count - 1 - count / 4] - sorted[count / 4];
 }

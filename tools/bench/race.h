@@ -47,4 +47,7 @@ bool let_room_grow(const gpu *g, const wn_view *view, contender *c);
 /* Sorts the values. */
 double median(double *values, uint32_t count);
 
+/* Of values that are sorted. */
+double interquartile_range(const double *sorted, uint32_t count);
+
 #endif

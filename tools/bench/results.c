@@ -55,7 +55,7 @@ static json_t *trial_to_json(const trial *t)
     const bool has_triangles = t->spec.subject || r->triangles > 0;
     const bool compared = t->gpu_change.before_us > 0;
     /* clang-format off */
-    return json_pack("{ss sI sI sI sf sf sf sf sf so* so* so* so* so* so* so* so* so* so*}",
+    return json_pack("{ss sI sI sI sf sf sf sf sf so* so* so* so* so* so* so* so* so* so* so*}",
         "name", t->name,
         "instances", (json_int_t)r->instances,
         "drawn", (json_int_t)r->drawn,
@@ -69,6 +69,7 @@ static json_t *trial_to_json(const trial *t)
         "cull_us", time_if_any(r->cull_us),
         "group_us", time_if_any(r->group_us),
         "passes", passes_to_json(r->passes),
+        "baseline_triangles", r->baseline_triangles ? json_integer((json_int_t)r->baseline_triangles) : NULL,
         "triangles_drawn", has_triangles ? json_integer((json_int_t)r->triangles) : NULL,
         "pixel_owners", count_if_any(r->pixel_owners),
         "resized", t->resized ? json_true() : NULL,

@@ -8,6 +8,7 @@ typedef struct subject {
     const model *model;
     uint32_t size[2]; /* Of the picture. */
     float lod_error;
+    bool whole_lods;
     ball extent;    /* Of one copy. */
     double spacing; /* Between copies. */
 

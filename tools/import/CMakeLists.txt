@@ -13,4 +13,4 @@ target_compile_definitions(winnow_import PRIVATE _XOPEN_SOURCE=700)
 target_include_directories(winnow_import
   PUBLIC .. $<TARGET_PROPERTY:winnow,INTERFACE_INCLUDE_DIRECTORIES>)
 target_link_libraries(winnow_import
-  PRIVATE winnow::bake meshoptimizer::meshoptimizer PkgConfig::codecs PkgConfig::jansson PkgConfig::cglm m)
+  PRIVATE meshoptimizer::meshoptimizer PkgConfig::codecs PkgConfig::jansson PkgConfig::cglm m)

@@ -216,25 +216,6 @@ bool builder_require_triangles(builder *b, uint64_t instance_count)
     return !b->failed;
 }
 
-uint32_t builder_repaint_mesh(builder *b, uint32_t mesh, uint32_t material, uint32_t replacement)
-{
-    if (b->failed) {
-        return mesh;
-    }
-    const model *m = b->model;
-    model_mesh copy = m->meshes[mesh];
-    for (model_lod *lod = copy.lods; lod < copy.lods + copy.lod_count; lod++) {
-        uint32_t original = lod->first_part;
-        lod->first_part = m->part_count;
-        for (uint32_t p = 0; p < lod->part_count; p++) {
-            model_part part = m->parts[original + p];
-            part.material = part.material == material ? replacement : part.material;
-            builder_add_part(b, part);
-        }
-    }
-    return append_mesh(b, copy);
-}
-
 void builder_repeat_mesh(builder *b, uint32_t mesh, uint32_t count)
 {
     for (uint32_t i = 0; i < count && !b->failed; i++) {

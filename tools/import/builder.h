@@ -55,14 +55,8 @@ void builder_add_level(builder *b, uint32_t mesh, uint32_t coarse, float error);
 /* Fails if a file places nothing, and says what it had instead. False after any failure. */
 bool builder_require_triangles(builder *b, uint64_t instance_count);
 
-/* Adds a mesh that shares the geometry of `mesh`, with `replacement` in place of `material`. */
-uint32_t builder_repaint_mesh(builder *b, uint32_t mesh, uint32_t material, uint32_t replacement);
-
 /* Adds `count` meshes that share everything with `mesh`. */
 void builder_repeat_mesh(builder *b, uint32_t mesh, uint32_t count);
-
-/* model_build_lods, for a model that is still being built. */
-void builder_add_lods(builder *b);
 
 /* vertices.c */
 

@@ -8,6 +8,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+const wn_attribute MODEL_VERTEX_ATTRIBUTES[2] = {
+    {WN_SEMANTIC_POSITION, 0, WN_COMPONENT_FLOAT32, 3, offsetof(model_vertex, position)},
+    {WN_SEMANTIC_NORMAL, 0, WN_COMPONENT_FLOAT32, 3, offsetof(model_vertex, normal)},
+};
+
 /* A VRM avatar is a GLB, which assimp would claim. */
 static bool is_gltf(const char *path)
 {

@@ -142,7 +142,8 @@ typedef struct model {
 } model;
 
 /* `input` is the path of a model file, or a built-in scene, NAME[:INSTANCES], where NAME is
- * city, forest, cloud or statues. Built-in scenes come with a camera and LODs.
+ * city, forest, cloud or statues. Built-in scenes come with a camera and, but for the
+ * statue, with LODs.
  *
  * A file's meshes, materials, cameras and nodes keep their indices; a mesh without triangles has no
  * parts and no instances. Textures are not read.
@@ -163,10 +164,6 @@ model_omissions model_left_out(const model *m);
  * rendered. model_load does this for a file. */
 void model_tint(model *m);
 
-/* Adds coarser levels to every mesh that has only its finest. They reuse its vertices, so its
- * bounds still hold. On failure the model is still whole, but some meshes lack their levels. */
-bool model_build_lods(model *m, failure *why);
-
 /* The world bounds of the vertices that placed triangles use. */
 void model_world_bounds(const model *m, double min[3], double max[3]);
 
@@ -178,6 +175,12 @@ void model_free(model *m);
 /* The benchmark's field: a statue of over 400,000 triangles in one part, without LODs, placed on a
  * square grid that its camera sees whole. */
 bool model_statue_field(uint32_t instance_count, model *out, failure *why);
+
+/* The scene `statues`, with that statue. */
+bool model_dense_statues(uint32_t instance_count, model *out, failure *why);
+
+/* Two kilometres square, in one mesh of at least that many triangles and without LODs. */
+bool model_terrain(uint32_t triangle_count, model *out, failure *why);
 
 /* The benchmark's cloud, over `mesh_count` meshes in one material. Only each instance's choice of
  * mesh depends on `mesh_count`. */

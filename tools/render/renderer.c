@@ -52,7 +52,8 @@ static bool remake_views(renderer *r)
     static const wn_grain grains[CULL_LEVEL_COUNT] = {
         [CULL_MESHLETS] = WN_GRAIN_MESHLETS, [CULL_TRIANGLES] = WN_GRAIN_TRIANGLES};
     const wn_view_desc desc = {.occlusion = settings->cull >= CULL_OCCLUSION,
-                               .grain = grains[settings->cull]};
+                               .grain = grains[settings->cull],
+                               .whole_lods = settings->whole_lods};
     wn_view_destroy(r->view);
     shadows_destroy(&r->shadows);
     r->view = NULL;

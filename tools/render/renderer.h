@@ -24,6 +24,7 @@ typedef struct render_settings {
     float draw_distance;
     float min_pixels;
     bool shadows;
+    bool whole_lods; /* In place of cuts through hierarchies. */
     paint paint;
 } render_settings;
 

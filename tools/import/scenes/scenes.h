@@ -7,7 +7,7 @@
 /* `input` is NAME[:INSTANCES]. `out` starts empty, and is the caller's to free even on failure. */
 bool scene_generate(const char *input, model *out, failure *why);
 
-/* Each adds meshes with their LODs, one camera and exactly `instance_count` instances. */
+/* Each adds meshes, one camera and exactly `instance_count` instances. */
 void generate_city(builder *b, uint32_t instance_count);
 void generate_forest(builder *b, uint32_t instance_count);
 void generate_statues(builder *b, uint32_t instance_count);

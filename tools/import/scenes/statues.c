@@ -1,9 +1,11 @@
-/* Ranks of one dense statue, a winged torchbearer: the scene for LODs and meshlets. */
+/* Ranks of one dense statue, a winged torchbearer: the scene for meshlets. Its LODs are left to the
+ * baker, which then gives it a hierarchy too. */
 #include "import/scenes/isosurface.h"
 #include "import/scenes/layout.h"
 #include "import/scenes/scenes.h"
 
 static const float SPACING = 5;
+static const float USUAL_STEP = 0.012F, DENSE_STEP = 0.007F;
 static const float PLINTH_HEIGHT = 1.1F;
 
 static float blend(float a, float b, float width)
@@ -99,7 +101,7 @@ static void sketch_figure(sketch *s, float step)
                       xyz(1, PLINTH_HEIGHT + 2.85F, 0.42F), step);
 }
 
-static uint32_t add_statue(sketch *s, uint32_t figure, uint32_t plinth)
+static uint32_t add_statue(sketch *s, uint32_t figure, uint32_t plinth, float step)
 {
     const float top = PLINTH_HEIGHT + 0.01F;
     s->material = plinth;
@@ -108,25 +110,20 @@ static uint32_t add_statue(sketch *s, uint32_t figure, uint32_t plinth)
     sketch_box(s, xyz(-0.45F, 0.3F, -0.45F), xyz(0.45F, top - 0.1F, 0.45F));
     sketch_box(s, xyz(-0.55F, top - 0.12F, -0.55F), xyz(0.55F, top, 0.55F));
     s->material = figure;
-    sketch_figure(s, 0.012F);
+    sketch_figure(s, step);
     sketch_end_level(s, 0);
     return sketch_end_mesh(s);
 }
 
-void generate_statues(builder *b, uint32_t instance_count)
+static void build_statues(builder *b, uint32_t instance_count, float step)
 {
     sketch s = {.out = b};
     uint32_t marble = sketch_add_colour(&s, 0xE9E4D8);
-    uint32_t statue = add_statue(&s, marble, sketch_add_colour(&s, 0x8E8A84));
+    uint32_t statue = add_statue(&s, marble, sketch_add_colour(&s, 0x8E8A84), step);
     s.material = sketch_add_colour(&s, 0x66864A);
     sketch_floor(&s, -1, -1, 1, 1, 0);
     sketch_end_level(&s, 0);
     uint32_t lawn = sketch_end_mesh(&s);
-    builder_add_lods(b);
-
-    uint32_t gilded = builder_repaint_mesh(b, statue, marble, sketch_add_colour(&s, 0xD2A23F));
-    uint32_t bronze = builder_repaint_mesh(b, statue, marble, sketch_add_colour(&s, 0x5FA08C));
-    const uint32_t finishes[] = {statue, statue, statue, statue, bronze, bronze, gilded};
     sketch_free(&s);
 
     add_camera(b, xyz(2.3F, 3.9F, 4.9F), xyz(-0.2F, 1.9F, -1), 52);
@@ -136,11 +133,23 @@ void generate_statues(builder *b, uint32_t instance_count)
     layout_place(&l, lawn, xyz(0, 0, 0), 0, xyz(reach, 1, reach));
     while (!layout_is_full(&l)) {
         layout_next_tile(&l);
-        uint32_t mesh = finishes[random_below(&l.random, COUNT_OF(finishes))];
         float yaw = random_between(&l.random, -0.6F, 0.6F);
         float handedness = random_chance(&l.random, 0.5F) ? -1 : 1;
-        layout_place(&l, mesh, xyz(0, 0, 0), yaw, xyz(handedness, 1, 1));
+        layout_place(&l, statue, xyz(0, 0, 0), yaw, xyz(handedness, 1, 1));
     }
+}
+
+void generate_statues(builder *b, uint32_t instance_count)
+{
+    build_statues(b, instance_count, USUAL_STEP);
+}
+
+bool model_dense_statues(uint32_t instance_count, model *out, failure *why)
+{
+    *out = (model){0};
+    builder b = {.model = out, .why = why};
+    build_statues(&b, instance_count, DENSE_STEP);
+    return !b.failed;
 }
 
 bool model_statue_field(uint32_t instance_count, model *out, failure *why)
@@ -149,7 +158,7 @@ bool model_statue_field(uint32_t instance_count, model *out, failure *why)
     builder b = {.model = out, .why = why};
     sketch s = {.out = &b};
     s.material = sketch_add_colour(&s, 0xE9E4D8);
-    sketch_figure(&s, 0.007F);
+    sketch_figure(&s, DENSE_STEP);
     sketch_end_level(&s, 0);
     const uint32_t statue = sketch_end_mesh(&s);
     sketch_free(&s);

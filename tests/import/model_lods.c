@@ -1,14 +1,11 @@
 /* A model's LODs are the baker's, on the model's own vertices. */
+#include "model_lods.h"
+
 #include "import/builder.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <winnow/bake.h>
-
-const wn_attribute MODEL_VERTEX_ATTRIBUTES[2] = {
-    {WN_SEMANTIC_POSITION, 0, WN_COMPONENT_FLOAT32, 3, offsetof(model_vertex, position)},
-    {WN_SEMANTIC_NORMAL, 0, WN_COMPONENT_FLOAT32, 3, offsetof(model_vertex, normal)},
-};
 
 static void note_refusal(void *user, wn_log_level level, const char *message)
 {
@@ -45,7 +42,7 @@ static void add_part_unless_failed(void *user, const wn_simplified_part *simplif
     }
 }
 
-void builder_add_lods(builder *b)
+static void add_lods(builder *b)
 {
     const model *m = b->model;
     wn_bake_part *parts = builder_allocate(b, m->part_count, sizeof *parts);
@@ -82,6 +79,6 @@ void builder_add_lods(builder *b)
 bool model_build_lods(model *m, failure *why)
 {
     builder b = {.model = m, .why = why};
-    builder_add_lods(&b);
+    add_lods(&b);
     return !b.failed;
 }
