@@ -28,7 +28,7 @@ uint first_bits(uint count)
 
 mat3x4 transform_of(uint instance)
 {
-    return wn_relative(origin, push.instances.transforms.at[instance & WN_ENTRY_INDEX_MASK]);
+    return wn_relative_transform(origin, push.placements, instance & WN_ENTRY_INDEX_MASK);
 }
 
 // Its survivors are still all the meshlets that may be drawn.

@@ -5,7 +5,7 @@
 #include "internal/workgroup.glsl"
 
 #include "internal/bounds.glsl"
-#include "internal/sort.h"
+#include "internal/order.h"
 
 layout(push_constant) uniform Push { WnOrderPush push; };
 
@@ -42,18 +42,21 @@ uvec3 hilbert(uvec3 cell)
     return cell ^ parity;
 }
 
-uint key_of(uint slot, vec3 low, float cells_per_unit)
+// The low half and the high one.
+uvec2 key_of(uint slot, vec3 low, float cells_per_unit)
 {
-    if ((wn_load_tag(push.instances.tags, slot).traits & WN_TRAIT_LIVE) == 0) {
-        return push.high_half << (WN_ORDER_HIGH_BITS - 1);
+    if (wn_load_tag(push.slots.tags, slot).traits == 0) {
+        return uvec2(0, 1u << (WN_ORDER_HIGH_BITS - 1));
     }
-    vec3 cell = (push.instances.spheres.at[slot].xyz - low) * cells_per_unit;
+    vec3 cell = (push.slots.spheres.at[slot].xyz - low) * cells_per_unit;
     uvec3 position = hilbert(uvec3(clamp(cell, 0, (1 << AXIS_BITS) - 1)));
-    uvec3 bits = spread(push.high_half != 0 ? position >> 10 : position & 1023);
-    return bits.x << 2 | bits.y << 1 | bits.z;
+    const uvec3 weights = uvec3(4, 2, 1);
+    uvec3 low_bits = spread(position & 1023) * weights;
+    uvec3 high_bits = spread(position >> 10) * weights;
+    return uvec2(low_bits.x | low_bits.y | low_bits.z, high_bits.x | high_bits.y | high_bits.z);
 }
 
-void main()
+void make_keys(WnWords high_halves)
 {
     vec3 low = vec3(3e38);
     vec3 high = vec3(-3e38);
@@ -69,10 +72,25 @@ void main()
     float cells_per_unit = (1 << AXIS_BITS) / max(side, 1e-20);
 
     FOR_EACH_ITEM(i, push.count) {
-        uint slot = push.high_half != 0 ? wn_load_item(push.items, i).value : i;
-        wn_store_item(push.items, i, WnItem(key_of(slot, low, cells_per_unit), slot));
-        if (i == 0) {
-            push.state.at[WN_SORT_ITEM_COUNT] = push.count;
+        uint slot = push.first + i;
+        uvec2 key = key_of(slot, low, cells_per_unit);
+        wn_store_item(push.items, slot, WnItem(key.x, slot));
+        high_halves.at[slot] = key.y;
+        if (slot == 0) {
+            push.state.at[WN_SORT_ITEM_COUNT] = push.keyed;
         }
+    }
+}
+
+void main()
+{
+    WnWords high_halves = WnWords(push.draft.spheres);
+    if (push.high_half == 0) {
+        make_keys(high_halves);
+        return;
+    }
+    FOR_EACH_ITEM(i, push.count) {
+        uint slot = wn_load_item(push.items, push.first + i).value;
+        wn_store_item(push.items, push.first + i, WnItem(high_halves.at[slot], slot));
     }
 }

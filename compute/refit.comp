@@ -9,13 +9,10 @@ layout(push_constant) uniform Push { WnRefitPush push; };
 
 WnNode node_of_slot(uint slot)
 {
-    WnNode node = WnNode(vec3(0), 0, vec3(0), 0);
     uint traits = wn_load_tag(push.instances.tags, slot).traits;
-    if ((traits & WN_TRAIT_LIVE) != 0) {
-        vec4 sphere = push.instances.spheres.at[slot];
-        node = WnNode(sphere.xyz, sphere.w, vec3(sphere.w),
-                      1u << (traits >> WN_TRAIT_LAYER_SHIFT & WN_TRAIT_LAYER_MASK));
-    }
+    vec4 sphere = push.instances.spheres.at[slot];
+    uint layer = 1u << (traits >> WN_TRAIT_LAYER_SHIFT & WN_TRAIT_LAYER_MASK);
+    WnNode node = WnNode(sphere.xyz, sphere.w, vec3(sphere.w), (traits & WN_TRAIT_LIVE) != 0 ? layer : 0);
     if ((traits & WN_TRAIT_SLENDER) != 0) {
         uint index = wn_load_tag(push.instances.tags, slot).entry & WN_ENTRY_INDEX_MASK;
         Box box = transform_box(rows_of(push.instances.transforms.at[index]),
@@ -65,7 +62,6 @@ void main()
 {
     uint parent = gl_WorkGroupID.x;
     uvec2 stale = uvec2(push.stale.at[2 * parent], push.stale.at[2 * parent + 1]);
-    stale |= push.everything != 0 ? ~0u : 0u;
     if (stale == uvec2(0)) {
         return;
     }

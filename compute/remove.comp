@@ -6,8 +6,10 @@
 void main()
 {
     FOR_EACH_ITEM(i, push.count) {
-        uint slot = wn_load_detail(push.instances.details, push.targets.at[i]).slot;
-        wn_store_tag(push.instances.tags, slot, WnTag(0, 0));
-        mark_stale(slot);
+        uint index;
+        Resident found;
+        if (find_target(i, index, found)) {
+            store(index, found, vec4(0), WnTag(0, 0));
+        }
     }
 }

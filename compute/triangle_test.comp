@@ -25,7 +25,7 @@ void set_up(WnTask task)
     uint entry = job.list.at[task.position & WN_ENTRY_INDEX_MASK];
     WnMeshlet meshlet = wn_load_meshlet(push.meshlets.meshlets, task.meshlet);
     WnPartSource source = wn_source_of(push.meshlets, task.meshlet);
-    mat3x4 rows = wn_relative(job.cull.origin, push.instances.transforms.at[entry & WN_ENTRY_INDEX_MASK]);
+    mat3x4 rows = wn_relative_transform(job.cull.origin, push.placements, entry & WN_ENTRY_INDEX_MASK);
     float front = (entry & WN_ENTRY_MIRRORED) != 0 ? -raster.front : raster.front;
     projections[THREAD] = project(rows, push.meshlets.spheres.at[task.meshlet],
                                   (task.position & WN_TASK_TWO_SIDED) != 0 ? 0 : front);

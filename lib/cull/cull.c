@@ -48,6 +48,10 @@ static wn_result plan(cull *c, wn_view *const *views, uint32_t view_count)
         }
     }
     c->variant |= variants[c->phase] | (c->view_count > 1 ? WN_VARIANT_SHARED_GRID : 0);
+    wn_buffer *const *arrays = c->scene->instances.buffers;
+    c->variant |= arrays[WN_INSTANCE_REMAINDERS] ? WN_VARIANT_REMAINDERS : 0;
+    c->variant |=
+        arrays[WN_INSTANCE_OWN_BOUNDS] && c->variant & WN_VARIANT_LATE ? WN_VARIANT_OWN_BOUNDS : 0;
     c->set = wn_set_of(c->phase);
     c->key_bits = wn_bits_for(c->scene->bucket_count);
     c->single_pass = wn_sort_pass_count(c->context, c->key_bits) == 1;
@@ -115,6 +119,8 @@ static void write_job(cull *c, uint32_t index, uint32_t range_groups)
                  .counts = table[WN_TABLE_COUNTS + c->set].address,
                  .reports = wn_range_reports(view->reports, c->set),
                  .segments = table[WN_TABLE_SEGMENTS].address + c->set * sizeof(WnSegment),
+                 .remainders = wn_instance_array(c->scene, WN_INSTANCE_REMAINDERS),
+                 .own_bounds = wn_instance_array(c->scene, WN_INSTANCE_OWN_BOUNDS),
                  .range_count = range_count,
                  .zero_unused_commands = !(c->context->features & WN_FEATURE_DRAW_INDIRECT_COUNT),
                  .frusta = {view->sight.frusta[0], view->sight.frusta[1]},

@@ -96,6 +96,7 @@ static void launch(VkCommandBuffer cmd, const wn_expansion *e, wn_kernel kernel,
     const WnExpandPush push = {.jobs = e->jobs.span.address,
                                .meshlets = wn_meshlet_addresses(e->scene),
                                .instances = wn_instance_addresses(e->scene),
+                               .placements = wn_placements(e->scene),
                                .workgroups_to_fill = wn_workgroups_to_fill(e->context)};
     wn_cmd_kernel(cmd, e->context, kernel, &push, sizeof push, workgroups, e->job_count);
 }

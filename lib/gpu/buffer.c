@@ -55,6 +55,19 @@ static wn_result create_and_bind(wn_buffer *buffer, wn_memory_kind kind)
     return WN_OK;
 }
 
+static VkDeviceSize tally(wn_context *context, VkDeviceSize added, VkDeviceSize freed)
+{
+    wn_lock_acquire(&context->tally_lock);
+    const VkDeviceSize total = context->buffer_bytes += added - freed;
+    wn_lock_release(&context->tally_lock);
+    return total;
+}
+
+VkDeviceSize wn_context_buffer_bytes(wn_context *context)
+{
+    return context ? tally(context, 0, 0) : 0;
+}
+
 wn_result wn_buffer_allocate(wn_context *context, VkDeviceSize size, uint32_t usage,
                              wn_memory_kind kind, wn_buffer **out)
 {
@@ -68,6 +81,7 @@ wn_result wn_buffer_allocate(wn_context *context, VkDeviceSize size, uint32_t us
     }
     *buffer = (wn_buffer){
         .context = context, .span.size = size, .usage = usage, .last_frame = context->frame};
+    tally(context, size, 0);
     const wn_result result = create_and_bind(buffer, kind);
     if (result != WN_OK) {
         wn_buffer_free(buffer);
@@ -83,6 +97,7 @@ static void free_storage(wn_buffer *buffer)
         wn_context *context = buffer->context;
         if (!buffer->wrapped) {
             context->vk.DestroyBuffer(context->device, buffer->span.buffer, NULL);
+            tally(context, 0, buffer->span.size);
         }
         wn_gpu_free(context, &buffer->allocation);
         wn_free(&context->host, buffer);

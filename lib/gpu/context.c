@@ -46,6 +46,7 @@ wn_result wn_context_create(const wn_context_desc *desc, wn_context **out)
                         ~(vk.CmdDrawMeshTasksIndirectEXT ? 0U : WN_FEATURE_MESH_SHADER);
     read_properties(context);
     wn_lock_create(&context->lock);
+    wn_lock_create(&context->tally_lock);
     const wn_result result = wn_bindings_create(context);
     if (result != WN_OK) {
         wn_context_destroy(context);
@@ -80,6 +81,7 @@ void wn_context_destroy(wn_context *context)
     wn_kernels_destroy(context);
     wn_bindings_destroy(context);
     wn_lock_destroy(&context->lock);
+    wn_lock_destroy(&context->tally_lock);
     const wn_host host = context->host;
     wn_free(&host, context);
 }

@@ -127,6 +127,11 @@ wn_result wn_arena_allocate(wn_context *context, wn_arena *arena, size_t size, v
 /* Puts a copy of `data` where the GPU can read it. An empty one gives an empty span. */
 wn_result wn_stage(wn_context *context, const void *data, size_t size, wn_span *out);
 
+/* A whole block of upload memory that outlasts the frame. It is reused once the frame in which it
+ * is handed back has completed. */
+wn_result wn_upload_borrow(wn_context *context, VkDeviceSize size, wn_buffer **out);
+void wn_upload_hand_back(wn_buffer *block);
+
 /* Gives back the blocks that have stood idle, or all of them. */
 void wn_transient_trim(wn_context *context, bool everything);
 
@@ -167,6 +172,9 @@ struct wn_context {
 
     uint64_t frame;
     uint64_t first_unfinished_frame;
+
+    wn_lock tally_lock; /* Buffers are made both under the other lock and outside it. */
+    VkDeviceSize buffer_bytes;
 
     wn_lock lock; /* Guards all below. */
     wn_retiree *retired, *last_retired;

@@ -7,6 +7,12 @@
 static const uint32_t add[] =
 #include "add.comp.inc"
 ;
+static const uint32_t claim[] =
+#include "claim.comp.inc"
+;
+static const uint32_t change[] =
+#include "change.comp.inc"
+;
 static const uint32_t move[] =
 #include "move.comp.inc"
 ;
@@ -113,7 +119,9 @@ static const struct {
     const char *name;
 } sources[WN_KERNEL_COUNT] = {
     [WN_KERNEL_ADD] = SOURCE(add),
+    [WN_KERNEL_CLAIM] = SOURCE(claim),
     [WN_KERNEL_MOVE] = SOURCE(move),
+    [WN_KERNEL_CHANGE] = SOURCE(change),
     [WN_KERNEL_REMOVE] = {remove_, sizeof remove_, "remove.comp"},
     [WN_KERNEL_REFIT] = SOURCE(refit),
     [WN_KERNEL_SURVIVORS] = SOURCE(survivors),

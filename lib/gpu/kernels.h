@@ -7,7 +7,9 @@
 
 typedef enum wn_kernel {
     WN_KERNEL_ADD,
+    WN_KERNEL_CLAIM,
     WN_KERNEL_MOVE,
+    WN_KERNEL_CHANGE,
     WN_KERNEL_REMOVE,
     WN_KERNEL_REFIT,
     WN_KERNEL_SURVIVORS,

@@ -75,15 +75,22 @@ static void run(VkCommandBuffer cmd, const wn_context *context, wn_kernel kernel
     wn_cmd_barrier(cmd, context, WN_BARRIER_INTERNAL);
 }
 
+void wn_cmd_sort_pass(VkCommandBuffer cmd, const wn_context *context, WnSortPass *pass,
+                      uint32_t key_bits, bool is_tallied)
+{
+    pass->bits = WN_MIN(pass->bits, key_bits - pass->shift);
+    if (!is_tallied) {
+        run(cmd, context, WN_KERNEL_SORT_COUNT, pass);
+    }
+    run(cmd, context, WN_KERNEL_SORT_SCATTER, pass);
+    pass->flags ^= WN_SORT_FROM_BACK;
+    pass->shift += pass->bits;
+}
+
 void wn_cmd_sort(VkCommandBuffer cmd, const wn_context *context, WnSortPass *pass,
                  uint32_t key_bits, bool first_is_tallied)
 {
-    for (pass->shift = 0; pass->shift < key_bits; pass->shift += pass->bits) {
-        pass->bits = WN_MIN(pass->bits, key_bits - pass->shift);
-        if (pass->shift > 0 || !first_is_tallied) {
-            run(cmd, context, WN_KERNEL_SORT_COUNT, pass);
-        }
-        run(cmd, context, WN_KERNEL_SORT_SCATTER, pass);
-        pass->flags ^= WN_SORT_FROM_BACK;
+    for (pass->shift = 0; pass->shift < key_bits;) {
+        wn_cmd_sort_pass(cmd, context, pass, key_bits, first_is_tallied && pass->shift == 0);
     }
 }

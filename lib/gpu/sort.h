@@ -28,6 +28,10 @@ WnSortPass wn_first_sort_pass(const wn_context *context, VkDeviceAddress jobs, u
 /* The variant of a kernel that suits the pass's grid. */
 wn_kernel wn_sort_kernel(wn_kernel kernel, const WnSortPass *pass);
 
+/* Runs one pass, followed by a barrier, and makes `pass` the next. */
+void wn_cmd_sort_pass(VkCommandBuffer cmd, const wn_context *context, WnSortPass *pass,
+                      uint32_t key_bits, bool is_tallied);
+
 /* Runs every pass, each followed by a barrier; the first may have been tallied already. Afterwards
  * the flags of `pass` tell which array holds the result. */
 void wn_cmd_sort(VkCommandBuffer cmd, const wn_context *context, WnSortPass *pass,

@@ -10,6 +10,9 @@ enum {
     IDLE_FRAMES = 16,
 };
 
+/* A frame that never completes, even with IDLE_FRAMES added. */
+static const uint64_t BORROWED = UINT64_MAX - IDLE_FRAMES;
+
 /* Moves the smallest free block that fits to the end of the pool, creating one if need be. */
 static wn_result open_block(wn_context *context, wn_transient_pool *pool, wn_memory_kind kind,
                             VkDeviceSize size)
@@ -90,6 +93,31 @@ wn_result wn_stage(wn_context *context, const void *data, size_t size, wn_span *
     }
     *out = staged.span;
     return WN_OK;
+}
+
+wn_result wn_upload_borrow(wn_context *context, VkDeviceSize size, wn_buffer **out)
+{
+    wn_transient_pool *pool = &context->uploads;
+    wn_lock_acquire(&context->lock);
+    const wn_result result = open_block(context, pool, WN_MEMORY_UPLOAD, size);
+    if (result == WN_OK) {
+        *out = pool->blocks[pool->count - 1];
+        (*out)->last_frame = BORROWED;
+    }
+    wn_lock_release(&context->lock);
+    return result;
+}
+
+void wn_upload_hand_back(wn_buffer *block)
+{
+    wn_context *context = block->context;
+    wn_transient_pool *pool = &context->uploads;
+    wn_lock_acquire(&context->lock);
+    block->last_frame = context->frame;
+    if (block == pool->blocks[pool->count - 1]) {
+        pool->used = block->span.size;
+    }
+    wn_lock_release(&context->lock);
 }
 
 static void trim(wn_context *context, wn_transient_pool *pool, bool everything)

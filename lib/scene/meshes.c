@@ -217,6 +217,10 @@ wn_result wn_scene_add_mesh(wn_scene *scene, const wn_mesh_desc *desc, wn_mesh_i
         mesh->first_part[l + 1] = scene->part_count;
     }
     add_hierarchy(scene, mesh, desc);
+    for (int axis = 0; axis < 3; axis++) {
+        const float reach = fabsf(mesh->bounds.centre[axis]) + mesh->bounds.extent[axis];
+        scene->mesh_reach = fmaxf(scene->mesh_reach, reach);
+    }
     scene->meshes_changed = true;
     *out = scene->mesh_count;
     return WN_OK;
@@ -246,6 +250,7 @@ uint32_t wn_publish_meshes(wn_scene *scene, WnMeshLods *lods, WnMeshBounds *boun
     uint32_t buckets = 0;
     for (uint32_t i = 0; i < scene->mesh_count; i++) {
         wn_mesh *mesh = &scene->meshes[i];
+        mesh->facings |= scene->gpu_may_mirror && mesh->facings ? 1U << WN_FACING_MIRRORED : 0;
         const float *errors = mesh->errors;
         const uint32_t per_lod = buckets_per_lod(mesh->facings);
         lods[i] = (WnMeshLods){.errors_1_to_4 = {errors[1], errors[2], errors[3], errors[4]},

@@ -1,17 +1,39 @@
 #include "gpu/kernels.h"
 #include "scene/scene.h"
 
+VkDeviceAddress wn_instance_array(const wn_published *state, int array)
+{
+    wn_buffer *const *buffers = state->instances.buffers;
+    return buffers[buffers[array] ? array : WN_INSTANCE_TRANSFORMS]->span.address;
+}
+
 WnInstances wn_instance_addresses(const wn_published *state)
 {
     return (WnInstances){.spheres = state->tree.arrays[WN_TREE_SPHERES].address,
                          .tags = state->tree.arrays[WN_TREE_TAGS].address,
-                         .transforms = state->instances.transforms->span.address,
-                         .details = state->instances.details->span.address,
+                         .transforms = wn_instance_array(state, WN_INSTANCE_TRANSFORMS),
+                         .details = wn_instance_array(state, WN_INSTANCE_DETAILS),
                          .bounds = state->meshes.arrays[WN_MESH_BOUNDS].address};
 }
 
-void wn_cmd_refit(VkCommandBuffer cmd, const wn_context *context, const wn_published *state,
-                  bool everything)
+WnPlacements wn_placements(const wn_published *state)
+{
+    return (WnPlacements){.transforms = wn_instance_array(state, WN_INSTANCE_TRANSFORMS),
+                          .remainders = wn_instance_array(state, WN_INSTANCE_REMAINDERS),
+                          .has_remainders =
+                              state->instances.buffers[WN_INSTANCE_REMAINDERS] != NULL};
+}
+
+WnSlots wn_slots(const wn_published *state)
+{
+    return (WnSlots){.spheres = state->tree.arrays[WN_TREE_SPHERES].address,
+                     .tags = state->tree.arrays[WN_TREE_TAGS].address,
+                     .details = wn_instance_array(state, WN_INSTANCE_DETAILS),
+                     .stale_leaves = state->tree.arrays[WN_TREE_STALE].address,
+                     .count = state->slot_count};
+}
+
+void wn_cmd_refit(VkCommandBuffer cmd, const wn_context *context, const wn_published *state)
 {
     const wn_span *nodes = &state->tree.arrays[WN_TREE_NODES];
     const wn_span *stale = &state->tree.arrays[WN_TREE_STALE];
@@ -23,8 +45,7 @@ void wn_cmd_refit(VkCommandBuffer cmd, const wn_context *context, const wn_publi
                                   .stale = stale[level].address,
                                   .stale_parents = stale[WN_MIN(level + 1, WN_LEVELS - 1)].address,
                                   .level = level,
-                                  .child_count = child_count,
-                                  .everything = everything};
+                                  .child_count = child_count};
         wn_cmd_barrier(cmd, context, WN_BARRIER_INTERNAL);
         wn_cmd_kernel(cmd, context, WN_KERNEL_REFIT, &push, sizeof push,
                       wn_node_count(state->slot_count, level + 1), 1);

@@ -4,14 +4,15 @@
 
 #include <math.h>
 
-enum { LEAST_EXPANDED_TRIANGLES = 256 };
+enum { LEAST_EXPANDED_TRIANGLES = 256, SORTED_BY_A_WORKGROUP = 1 << 13 };
 
 wn_result wn_scene_create(wn_context *context, const wn_scene_desc *desc, wn_scene **out)
 {
     if (!context) {
         return WN_ERROR_INVALID_ARGUMENT;
     }
-    const uint32_t expected = desc ? desc->expected_instances : 0;
+    const wn_scene_desc wanted = desc ? *desc : (wn_scene_desc){0};
+    const uint32_t expected = wanted.expected_instances;
     WN_REQUIRE(&context->host, out, "out must not be null");
     WN_CHECK(&context->host, expected <= WN_MAX_INSTANCES, WN_ERROR_LIMIT,
              "desc->expected_instances (%u) must not pass WN_MAX_INSTANCES", expected);
@@ -23,8 +24,16 @@ wn_result wn_scene_create(wn_context *context, const wn_scene_desc *desc, wn_sce
     }
     scene->context = context;
     scene->expected_instances = expected;
-    const uint32_t least = desc ? desc->least_expanded_triangles : 0;
+    const uint32_t least = wanted.least_expanded_triangles;
     scene->least_expanded_triangles = least > 0 ? least : LEAST_EXPANDED_TRIANGLES;
+    scene->sorted_per_update = wanted.sorted_per_update > 0
+                                   ? wanted.sorted_per_update
+                                   : wn_workgroups_to_fill(context) * SORTED_BY_A_WORKGROUP;
+    scene->instance_arrays = 1U << WN_INSTANCE_TRANSFORMS | 1U << WN_INSTANCE_DETAILS |
+                             (uint32_t)wanted.double_positions << WN_INSTANCE_REMAINDERS |
+                             (uint32_t)wanted.previous_transforms << WN_INSTANCE_PREVIOUS;
+    scene->edits.additions = wn_inbox_for(sizeof(WnAddition), wanted.double_positions);
+    scene->edits.moves = wn_inbox_for(sizeof(uint32_t), wanted.double_positions);
     scene->meshes_changed = true;
     const wn_result result =
         wn_buffer_allocate(context, sizeof(WnScene), 0, WN_MEMORY_DEVICE, &scene->header);
@@ -41,12 +50,13 @@ void wn_scene_destroy(wn_scene *scene)
     if (!scene) {
         return;
     }
-    wn_reorder_release(&scene->reorder);
+    wn_reorder_release(&scene->reorder.memory);
     wn_buffer_destroy(scene->header);
     wn_buffer_destroy(scene->published.meshes.buffer);
     wn_buffer_destroy(scene->published.meshlets.buffer);
-    wn_buffer_destroy(scene->published.instances.transforms);
-    wn_buffer_destroy(scene->published.instances.details);
+    for (int i = 0; i < WN_INSTANCE_ARRAYS; i++) {
+        wn_buffer_destroy(scene->published.instances.buffers[i]);
+    }
     wn_buffer_destroy(scene->published.tree.buffer);
 
     const wn_host *host = &scene->context->host;
@@ -55,9 +65,11 @@ void wn_scene_destroy(wn_scene *scene)
     wn_free(host, scene->parts);
     wn_free(host, scene->instances);
     wn_free(host, scene->free_indices);
-    wn_free(host, scene->edits.additions);
-    wn_free(host, scene->edits.moved);
-    wn_free(host, scene->edits.moved_to);
+    wn_free(host, scene->generations);
+    wn_inbox_destroy(host, &scene->edits.additions);
+    wn_inbox_destroy(host, &scene->edits.moves);
+    wn_free(host, scene->edits.changes);
+    wn_free(host, scene->edits.sources);
     wn_free(host, scene->edits.removed);
     wn_free(host, scene);
 }

@@ -3,6 +3,8 @@
 #define WINNOW_SCENE_SCENE_H
 
 #include "gpu/sort.h"
+#include "internal/order.h"
+#include "scene/inbox.h"
 #include "scene/storage.h"
 
 #include <winnow/view.h>
@@ -29,8 +31,8 @@ typedef struct wn_mesh {
     bool occludes;
     uint32_t facings; /* A bit for each wn_facing that an instance has ever needed. */
 
-    /* An instance counts until the update that removes it. Sorted batches reserve `instance_room`
-     * for the mesh, which stays ahead of the count. */
+    /* Sorted batches reserve `instance_room`
+     * for the mesh, which stays ahead of the count and never falls. */
     uint32_t instance_count, instance_room;
 
     /* As of the last update. */
@@ -40,21 +42,23 @@ typedef struct wn_mesh {
 
 /* What the CPU keeps of an instance. Its transform and its slot live on the GPU alone. */
 typedef struct wn_instance {
-    uint32_t generation; /* Odd while it is live. */
-    uint32_t mesh;
-    uint32_t pending_move; /* Its position in the edits, plus one. */
+    uint32_t traits; /* The WN_CHANGED_TRAITS. */
+    uint32_t change; /* Its place among the changes, if the change there is its own. */
 } wn_instance;
 
 /* What the next update applies, in this order. */
 typedef struct wn_edits {
-    WnAddition *additions;
-    size_t addition_capacity;
-    uint32_t addition_count;
+    wn_inbox additions;
 
-    uint32_t *moved; /* See WnEditPush.targets. */
-    wn_transform *moved_to;
-    size_t moved_capacity, moved_to_capacity;
-    uint32_t move_count;
+    WnChange *changes;
+    size_t change_capacity;
+    uint32_t change_count;
+
+    wn_inbox moves;
+
+    wn_transform_source *sources;
+    size_t source_capacity;
+    uint32_t source_count;
 
     uint32_t *removed;
     size_t removed_capacity;
@@ -70,7 +74,7 @@ typedef struct wn_new_bundles {
     bool has_hierarchy;
 } wn_new_bundles;
 
-/* How far the slots have strayed from spatial order since they were last sorted. */
+/* How far the slots have strayed from spatial order since their last sort began. */
 typedef struct wn_disorder {
     uint64_t turnover; /* Additions and removals. */
     uint64_t moves;
@@ -83,7 +87,8 @@ typedef struct wn_published {
     wn_meshlet_tables meshlets;
     wn_instance_arrays instances;
     wn_tree tree;
-    WnOrigin origin;
+    WnOrigin origin, previous_origin;
+    bool in_motion; /* Something differs from where it was an update before. */
     uint32_t mesh_count, bucket_count, instance_count;
     uint32_t bundle_count, most_meshlet_triangles;
     bool has_hierarchy;
@@ -94,17 +99,35 @@ typedef struct wn_published {
     wn_disorder disorder;
 } wn_published;
 
-/* What sorting the slots needs. A scene keeps it only if its instances move. */
-typedef struct wn_reorder {
+/* The memory that sorting the slots takes. A scene keeps it only while it changes. */
+typedef struct wn_reorder_memory {
     wn_sorter sorter;
-    wn_span job;
-    wn_tree tree;
+    wn_tree tree; /* With the details, the draft of the scene in its new order. */
+    wn_buffer *details;
+} wn_reorder_memory;
+
+/* A sort of the slots, which can take several updates. */
+typedef struct wn_reorder {
+    wn_reorder_memory memory;
+    uint32_t stage;         /* 0 between sorts. */
+    uint32_t done;          /* Slots that the stage has dealt with. */
+    uint32_t keyed, sorted; /* See WnOrderPush. */
+    WnSortPass pass;
 } wn_reorder;
+
+/* What one update does about the order. */
+typedef struct wn_reorder_plan {
+    bool begins;
+    uint64_t slots; /* It may do as much as sorting that many takes. */
+    wn_reorder_memory fresh;
+    wn_span job;
+} wn_reorder_plan;
 
 struct wn_scene {
     wn_context *context;
     wn_buffer *header; /* A WnScene. */
-    uint32_t expected_instances, least_expanded_triangles;
+    uint32_t expected_instances, least_expanded_triangles, sorted_per_update;
+    uint32_t instance_arrays; /* A bit for each that it needs. */
     WnOrigin origin;
 
     wn_mesh *meshes;
@@ -113,11 +136,15 @@ struct wn_scene {
     uint32_t mesh_count, part_count;
     bool meshes_changed;
     uint64_t room_version; /* Changes with any mesh's instance_room. */
+    bool gpu_may_mirror;   /* So every mesh needs that facing. */
+    float mesh_reach;      /* No mesh's bounds go further along an axis. */
     wn_new_bundles new_bundles;
 
-    wn_instance *instances; /* By index. */
+    /* By index. Checking an id reads only its generation, which is odd while it is live. */
+    uint32_t *generations;
+    wn_instance *instances;
     uint32_t *free_indices;
-    size_t instance_capacity, free_capacity;
+    size_t generation_capacity, instance_capacity, free_capacity;
     uint32_t index_count, free_count;
 
     wn_edits edits;
@@ -151,25 +178,67 @@ WnMeshletTables wn_meshlet_addresses(const wn_published *state);
 
 /* ---- instances.c ---- */
 
+static inline uint32_t wn_mesh_of(const wn_scene *scene, wn_instance_id id)
+{
+    return scene->instances[wn_instance_index(id)].traits & WN_TRAIT_MESH_MASK;
+}
+
+void wn_count_instance(wn_scene *scene, wn_mesh *mesh);
+wn_result wn_check_ids(const wn_scene *scene, const wn_instance_id *ids, uint32_t count);
+
+/* ---- edits.c ---- */
+
+/* What recording the edits takes. */
+typedef struct wn_staged_edits {
+    wn_span changes, removed;
+    wn_transient extras;
+} wn_staged_edits;
+
+bool wn_has_edits(const wn_edits *edits);
+uint64_t wn_move_count(const wn_edits *edits);
+wn_result wn_stage_edits(wn_scene *scene, wn_staged_edits *out);
+
+/* `next` has room for them, and counts them already. */
+void wn_cmd_apply_edits(VkCommandBuffer cmd, const wn_scene *scene, const wn_published *next,
+                        const wn_staged_edits *staged);
+
 /* Forgets the edits once they are recorded, and frees the removed indices for reuse. */
 void wn_finish_edits(wn_scene *scene);
 
 /* ---- reorder.c ---- */
 
-bool wn_reorder_is_due(const wn_published *state);
-wn_result wn_reorder_prepare(wn_context *context, const wn_published *state, wn_reorder *reorder);
-void wn_reorder_release(wn_reorder *reorder);
+bool wn_reorder_is_due(const wn_scene *scene, const wn_published *state);
 
-/* Replaces the state's tree, which must have been refitted. */
-void wn_cmd_reorder(VkCommandBuffer cmd, wn_context *context, wn_reorder *reorder,
+/* On failure too, the plan's fresh memory is the caller's to release. */
+wn_result wn_plan_reorder(const wn_scene *scene, const wn_published *next, wn_reorder_plan *out);
+void wn_reorder_release(wn_reorder_memory *memory);
+
+/* The slots that have been copied to the next tree so far, which edits must keep up to date. */
+WnSlots wn_draft_slots(const wn_reorder *reorder, const wn_published *state);
+
+/* Once the sort is complete, replaces the state's tree, which must have been refitted. */
+void wn_cmd_reorder(VkCommandBuffer cmd, wn_scene *scene, const wn_reorder_plan *plan,
                     wn_published *state);
+
+/* Counts an update, and gives back the memory of a scene that has come to rest. */
+void wn_reorder_tick(wn_scene *scene);
 
 /* ---- refit.c ---- */
 
-WnInstances wn_instance_addresses(const wn_published *state);
+/* For one that the scene lacks, an address that is harmless to load from. */
+VkDeviceAddress wn_instance_array(const wn_published *state, int array);
 
-/* Recomputes the stale nodes, or all of them, from the leaves up. It starts with a barrier. */
-void wn_cmd_refit(VkCommandBuffer cmd, const wn_context *context, const wn_published *state,
-                  bool everything);
+WnInstances wn_instance_addresses(const wn_published *state);
+WnPlacements wn_placements(const wn_published *state);
+WnSlots wn_slots(const wn_published *state);
+
+/* What tells a WnPrevious of the state's last update. */
+static inline uint32_t wn_serial(const wn_published *state)
+{
+    return (uint32_t)state->version & ~WN_SERIAL_NEW;
+}
+
+/* Recomputes the stale nodes, from the leaves up. It starts with a barrier. */
+void wn_cmd_refit(VkCommandBuffer cmd, const wn_context *context, const wn_published *state);
 
 #endif

@@ -39,15 +39,20 @@ wn_result wn_meshlet_tables_create(wn_context *context, uint32_t bundles, wn_mes
     return WN_OK;
 }
 
-wn_result wn_instance_arrays_create(wn_context *context, uint32_t capacity, wn_instance_arrays *out)
+wn_result wn_instance_array_create(wn_context *context, int array, uint32_t capacity,
+                                   wn_buffer **out)
 {
-    out->capacity = capacity;
-    WN_TRY(wn_buffer_allocate(context, capacity * sizeof(WnTransform), 0, WN_MEMORY_DEVICE,
-                              &out->transforms));
-    wn_name_buffer(out->transforms, "scene transforms");
-    WN_TRY(wn_buffer_allocate(context, capacity * sizeof(WnDetail), 0, WN_MEMORY_DEVICE,
-                              &out->details));
-    wn_name_buffer(out->details, "scene details");
+    static const struct {
+        VkDeviceSize size;
+        const char *name;
+    } kinds[WN_INSTANCE_ARRAYS] = {
+        [WN_INSTANCE_TRANSFORMS] = {sizeof(WnTransform), "scene transforms"},
+        [WN_INSTANCE_DETAILS] = {sizeof(WnDetail), "scene details"},
+        [WN_INSTANCE_REMAINDERS] = {sizeof(WnRemainder), "scene remainders"},
+        [WN_INSTANCE_PREVIOUS] = {sizeof(WnPrevious), "scene previous transforms"},
+        [WN_INSTANCE_OWN_BOUNDS] = {sizeof(WnMeshBounds), "scene bounds"}};
+    WN_TRY(wn_buffer_allocate(context, capacity * kinds[array].size, 0, WN_MEMORY_DEVICE, out));
+    wn_name_buffer(*out, kinds[array].name);
     return WN_OK;
 }
 

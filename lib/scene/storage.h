@@ -31,10 +31,18 @@ typedef struct wn_meshlet_tables {
 /* What a bundle takes of one of those arrays. */
 size_t wn_bundle_bytes(int array);
 
+enum {
+    WN_INSTANCE_TRANSFORMS,
+    WN_INSTANCE_DETAILS,
+    WN_INSTANCE_REMAINDERS, /* A scene has these three only if it uses them. */
+    WN_INSTANCE_PREVIOUS,
+    WN_INSTANCE_OWN_BOUNDS,
+    WN_INSTANCE_ARRAYS
+};
+
 /* By instance index. Each has a buffer, since the transforms alone can fill an allocation. */
 typedef struct wn_instance_arrays {
-    wn_buffer *transforms;
-    wn_buffer *details;
+    wn_buffer *buffers[WN_INSTANCE_ARRAYS];
     uint32_t capacity;
 } wn_instance_arrays;
 
@@ -57,8 +65,8 @@ uint32_t wn_node_count(uint32_t slots, uint32_t level);
 
 wn_result wn_mesh_tables_create(wn_context *context, uint32_t mesh_count, wn_mesh_tables *out);
 wn_result wn_meshlet_tables_create(wn_context *context, uint32_t bundles, wn_meshlet_tables *out);
-wn_result wn_instance_arrays_create(wn_context *context, uint32_t capacity,
-                                    wn_instance_arrays *out);
+wn_result wn_instance_array_create(wn_context *context, int array, uint32_t capacity,
+                                   wn_buffer **out);
 wn_result wn_tree_create(wn_context *context, uint32_t slots, wn_tree *out);
 
 /* Starts `tree` as a copy of a smaller one, or of a zeroed struct, with the rest empty. */

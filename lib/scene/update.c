@@ -2,33 +2,26 @@
 #include "gpu/kernels.h"
 #include "scene/scene.h"
 
-/* Holes are at most an eighth of the slots before an update, and it adds only unused indices. */
-_Static_assert(WN_MAX_INSTANCES / 7 * 8 <= WN_MAX_SLOTS,
-               "the tree holds a full scene and its holes");
-
-/* Additions are staged in pieces, as all of them could pass the largest allocation. */
-enum { ADDITIONS_A_PIECE = 1 << 21, MOST_PIECES = WN_MAX_INSTANCES / ADDITIONS_A_PIECE };
-_Static_assert(WN_MAX_INSTANCES % ADDITIONS_A_PIECE == 0, "the pieces hold a full scene");
-
 typedef struct update {
     wn_published next;
 
     /* New storage. What is not needed stays zeroed. */
     wn_mesh_tables meshes;
     wn_meshlet_tables meshlets;
-    wn_instance_arrays instances;
+    wn_buffer *instances[WN_INSTANCE_ARRAYS];
     wn_tree tree;
 
-    bool reorders;
+    wn_reorder_plan reorder;
 
     wn_transient mesh_lods, mesh_bounds;
     wn_span bundles[WN_MESHLET_ARRAYS];
-    wn_span additions[MOST_PIECES], moved, moved_to, removed;
+    wn_staged_edits edits;
 } update;
 
-static bool has_edits(const wn_edits *edits)
+static bool same_origin(const WnOrigin *a, const WnOrigin *b)
 {
-    return edits->addition_count > 0 || edits->move_count > 0 || edits->removal_count > 0;
+    return a->high.x == b->high.x && a->high.y == b->high.y && a->high.z == b->high.z &&
+           a->low.x == b->low.x && a->low.y == b->low.y && a->low.z == b->low.z;
 }
 
 static uint32_t grown(uint32_t capacity, uint32_t needed, uint32_t limit)
@@ -75,10 +68,16 @@ static wn_result prepare_growth(const wn_scene *scene, update *u)
     wn_published *next = &u->next;
     const uint32_t least = WN_MAX(scene->expected_instances, WN_FANOUT);
     const uint32_t indices = WN_MAX(scene->index_count, least);
-    if (indices > next->instances.capacity) {
-        const uint32_t capacity = grown(next->instances.capacity, indices, WN_MAX_INSTANCES);
-        WN_TRY(wn_instance_arrays_create(scene->context, capacity, &u->instances));
-        next->instances = u->instances;
+    wn_instance_arrays *arrays = &next->instances;
+    const bool outgrown = indices > arrays->capacity;
+    if (outgrown) {
+        arrays->capacity = grown(arrays->capacity, indices, WN_MAX_INSTANCES);
+    }
+    for (int i = 0; i < WN_INSTANCE_ARRAYS; i++) {
+        if (scene->instance_arrays >> i & 1U && (outgrown || !arrays->buffers[i])) {
+            WN_TRY(wn_instance_array_create(scene->context, i, arrays->capacity, &u->instances[i]));
+            arrays->buffers[i] = u->instances[i];
+        }
     }
     const uint32_t slots = WN_MAX(next->slot_count, least);
     if (slots > next->tree.capacity) {
@@ -91,43 +90,37 @@ static wn_result prepare_growth(const wn_scene *scene, update *u)
 
 static wn_result prepare(wn_scene *scene, update *u)
 {
-    wn_context *context = scene->context;
     const wn_edits *edits = &scene->edits;
+    const uint32_t added = (uint32_t)edits->additions.count;
     wn_published *next = &u->next;
-    next->version++;
+    next->previous_origin = next->version++ > 0 ? next->origin : scene->origin;
     next->origin = scene->origin;
-    next->slot_count += edits->addition_count;
-    next->instance_count += edits->addition_count - edits->removal_count;
-    next->disorder.turnover += edits->addition_count + edits->removal_count;
-    next->disorder.moves += edits->move_count;
+    next->in_motion =
+        !same_origin(&next->origin, &next->previous_origin) ||
+        (scene->instance_arrays >> WN_INSTANCE_PREVIOUS & 1U && wn_move_count(edits) > 0);
+    next->slot_count += added;
+    next->instance_count += added - edits->removal_count;
+    next->disorder.turnover += added + edits->removal_count;
+    next->disorder.moves += wn_move_count(edits);
 
     if (scene->meshes_changed) {
         WN_TRY(prepare_meshes(scene, u));
         WN_TRY(prepare_meshlets(scene, u));
     }
     WN_TRY(prepare_growth(scene, u));
-    if (wn_reorder_is_due(next)) {
-        u->reorders = true;
-        WN_TRY(wn_reorder_prepare(context, next, &scene->reorder));
-    }
-    for (uint32_t first = 0; first < edits->addition_count; first += ADDITIONS_A_PIECE) {
-        const size_t count = WN_MIN(edits->addition_count - first, ADDITIONS_A_PIECE);
-        WN_TRY(wn_stage(context, &edits->additions[first], count * sizeof(WnAddition),
-                        &u->additions[first / ADDITIONS_A_PIECE]));
-    }
-    WN_TRY(wn_stage(context, edits->moved, edits->move_count * sizeof(uint32_t), &u->moved));
-    WN_TRY(
-        wn_stage(context, edits->moved_to, edits->move_count * sizeof(WnTransform), &u->moved_to));
-    return wn_stage(context, edits->removed, edits->removal_count * sizeof(uint32_t), &u->removed);
+    WN_TRY(wn_plan_reorder(scene, next, &u->reorder));
+    return wn_has_edits(edits) ? wn_stage_edits(scene, &u->edits) : WN_OK;
 }
 
-static void abandon(const update *u)
+static void abandon(update *u)
 {
     wn_buffer_free(u->meshes.buffer);
     wn_buffer_free(u->meshlets.buffer);
-    wn_buffer_free(u->instances.transforms);
-    wn_buffer_free(u->instances.details);
+    for (int i = 0; i < WN_INSTANCE_ARRAYS; i++) {
+        wn_buffer_free(u->instances[i]);
+    }
     wn_buffer_free(u->tree.buffer);
+    wn_reorder_release(&u->reorder.fresh);
 }
 
 static void replace_buffer(VkCommandBuffer cmd, wn_buffer *old, const wn_buffer *larger)
@@ -162,9 +155,10 @@ static void record_storage(VkCommandBuffer cmd, wn_scene *scene, update *u)
         wn_buffer_destroy(old->meshes.buffer);
         record_meshlets(cmd, scene, u);
     }
-    if (u->instances.transforms) {
-        replace_buffer(cmd, old->instances.transforms, u->instances.transforms);
-        replace_buffer(cmd, old->instances.details, u->instances.details);
+    for (int i = 0; i < WN_INSTANCE_ARRAYS; i++) {
+        if (u->instances[i]) {
+            replace_buffer(cmd, old->instances.buffers[i], u->instances[i]);
+        }
     }
     if (u->tree.buffer) {
         wn_cmd_init_tree(cmd, context, &u->tree, &old->tree);
@@ -172,36 +166,19 @@ static void record_storage(VkCommandBuffer cmd, wn_scene *scene, update *u)
     }
 }
 
-/* Each kind of edit may touch what the one before did, hence a barrier before each. */
-static void record_edit(VkCommandBuffer cmd, const wn_context *context, wn_kernel kernel,
-                        WnEditPush push, wn_span targets, uint32_t count)
+static void record_header(VkCommandBuffer cmd, const wn_scene *scene, const wn_published *state)
 {
-    if (count > 0) {
-        push.targets = targets.address;
-        push.count = count;
-        wn_cmd_barrier(cmd, context, WN_BARRIER_INTERNAL);
-        wn_cmd_kernel(cmd, context, kernel, &push, sizeof push, wn_workgroups_for(context, count),
-                      1);
-    }
-}
-
-static void record_edits(VkCommandBuffer cmd, const wn_scene *scene, const update *u)
-{
-    const wn_context *context = scene->context;
-    const wn_edits *edits = &scene->edits;
-    WnEditPush push = {.instances = wn_instance_addresses(&u->next),
-                       .stale_leaves = u->next.tree.arrays[WN_TREE_STALE].address,
-                       .moved_to = u->moved_to.address,
-                       .first_slot = scene->published.slot_count};
-    for (uint32_t i = 0; i < MOST_PIECES; i++) {
-        const uint32_t count = (uint32_t)(u->additions[i].size / sizeof(WnAddition));
-        push.additions = u->additions[i].address;
-        record_edit(cmd, context, WN_KERNEL_ADD, push, u->additions[i], count);
-        push.first_slot += count;
-    }
-    record_edit(cmd, context, WN_KERNEL_MOVE, push, u->moved, edits->move_count);
-    record_edit(cmd, context, WN_KERNEL_REMOVE, push, u->removed, edits->removal_count);
-    wn_cmd_refit(cmd, context, &u->next, false);
+    const WnSlots slots = wn_slots(state);
+    const WnScene header = {.origin = state->origin,
+                            .placements = wn_placements(state),
+                            .details = slots.details,
+                            .tags = slots.tags,
+                            .meshlets = wn_meshlet_addresses(state),
+                            .previous = wn_instance_array(state, WN_INSTANCE_PREVIOUS),
+                            .has_previous = state->instances.buffers[WN_INSTANCE_PREVIOUS] != NULL,
+                            .serial = wn_serial(state),
+                            .previous_origin = state->previous_origin};
+    scene->context->vk.CmdUpdateBuffer(cmd, scene->header->span.buffer, 0, sizeof header, &header);
 }
 
 static void record(VkCommandBuffer cmd, wn_scene *scene, update *u)
@@ -209,25 +186,13 @@ static void record(VkCommandBuffer cmd, wn_scene *scene, update *u)
     wn_context *context = scene->context;
     wn_cmd_barrier(cmd, context, WN_BARRIER_ACQUIRE);
     record_storage(cmd, scene, u);
-    if (has_edits(&scene->edits)) {
-        record_edits(cmd, scene, u);
+    if (wn_has_edits(&scene->edits)) {
+        wn_cmd_apply_edits(cmd, scene, &u->next, &u->edits);
+        wn_cmd_refit(cmd, context, &u->next);
     }
-    if (u->reorders) {
-        wn_cmd_reorder(cmd, context, &scene->reorder, &u->next);
-    }
-    const WnInstances addresses = wn_instance_addresses(&u->next);
-    const WnScene header = {.origin = u->next.origin,
-                            .transforms = addresses.transforms,
-                            .details = addresses.details,
-                            .tags = addresses.tags,
-                            .meshlets = wn_meshlet_addresses(&u->next)};
-    context->vk.CmdUpdateBuffer(cmd, scene->header->span.buffer, 0, sizeof header, &header);
+    wn_cmd_reorder(cmd, scene, &u->reorder, &u->next);
+    record_header(cmd, scene, &u->next);
     wn_cmd_barrier(cmd, context, WN_BARRIER_RELEASE);
-}
-
-static bool same_point(wn_vec4 a, wn_vec4 b)
-{
-    return a.x == b.x && a.y == b.y && a.z == b.z;
 }
 
 wn_result wn_cmd_update_scene(VkCommandBuffer cmd, wn_scene *scene)
@@ -236,11 +201,10 @@ wn_result wn_cmd_update_scene(VkCommandBuffer cmd, wn_scene *scene)
         return WN_ERROR_INVALID_ARGUMENT;
     }
     WN_REQUIRE(&scene->context->host, cmd, "cmd must not be null");
-    const WnOrigin *origin = &scene->published.origin;
-    if (scene->meshes_changed || has_edits(&scene->edits) || wn_reorder_is_due(&scene->published) ||
-        !same_point(origin->high, scene->origin.high) ||
-        !same_point(origin->low, scene->origin.low)) {
-        update u = {.next = scene->published};
+    const wn_published *last = &scene->published;
+    if (scene->meshes_changed || wn_has_edits(&scene->edits) || wn_reorder_is_due(scene, last) ||
+        last->in_motion || !same_origin(&last->origin, &scene->origin)) {
+        update u = {.next = *last};
         const wn_result result = prepare(scene, &u);
         if (result != WN_OK) {
             abandon(&u);
@@ -251,6 +215,6 @@ wn_result wn_cmd_update_scene(VkCommandBuffer cmd, wn_scene *scene)
         wn_finish_edits(scene);
         wn_forget_new_bundles(scene);
     }
-    scene->published.disorder.updates++;
+    wn_reorder_tick(scene);
     return WN_OK;
 }

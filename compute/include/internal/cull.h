@@ -139,6 +139,8 @@ WN_BLOCK(WnCull)
     WN_POINTER(WnWords) counts;
     WN_POINTER(WnRangeReports) reports;
     WN_POINTER(WnSegments) segments; /* This set's are every other one. */
+    WN_POINTER(WnRemainders) remainders;
+    WN_POINTER(WnMeshBoundsArray) own_bounds;
     wn_uint range_count;
     wn_uint zero_unused_commands;
     WnFrustum frusta[WN_EYES + 1]; /* The last is the first eye's at the cull before. */

@@ -164,6 +164,7 @@ WN_STRUCT(WnExpandPush)
     WN_POINTER(WnExpansion) jobs; /* WN_JOB_STRIDE bytes apart; a row of workgroups to each. */
     WnMeshletTables meshlets;
     WnInstances instances;
+    WnPlacements placements;
     wn_uint workgroups_to_fill;
     wn_uint unused;
 };

@@ -12,8 +12,22 @@ struct Candidate {
 
 Box box_of(WnTag tag, uint bounds)
 {
-    WnTransform transform = push.instances.transforms.at[tag.entry & WN_ENTRY_INDEX_MASK];
-    return transform_box(wn_relative(origin, transform), push.instances.bounds.at[bounds]);
+    uint index = tag.entry & WN_ENTRY_INDEX_MASK;
+    WnPlacements placements = WnPlacements(push.instances.transforms, job.remainders, uint(REMAINDERS), 0);
+    WnMeshBounds box = push.instances.bounds.at[bounds];
+    if (OWN_BOUNDS && (tag.traits & WN_TRAIT_OWN_BOUNDS) != 0) {
+        box = job.own_bounds.at[index];
+    }
+    return transform_box(wn_relative_transform(origin, placements, index), box);
+}
+
+vec3 centre_of(Candidate candidate)
+{
+    precise vec3 centre = wn_relative(origin, candidate.sphere.xyz);
+    if (REMAINDERS) {
+        centre += job.remainders.at[candidate.tag.entry & WN_ENTRY_INDEX_MASK].centre.xyz;
+    }
+    return centre;
 }
 
 bool in_frustum(vec3 centre, float radius, WnTag tag)
@@ -36,7 +50,7 @@ bool test_instance(Candidate candidate, bool remembered, out WnItem item)
     WnTag tag = candidate.tag;
     uint mesh = tag.traits & WN_TRAIT_MESH_MASK;
     WnMeshLods lods = push.lods.at[mesh];
-    vec3 centre = wn_relative(origin, candidate.sphere.xyz);
+    vec3 centre = centre_of(candidate);
     float radius = candidate.sphere.w;
     float distance = distance_to(centre, radius);
     uint layer = tag.traits >> WN_TRAIT_LAYER_SHIFT & WN_TRAIT_LAYER_MASK;

@@ -13,6 +13,8 @@
 #define WN_VARIANT_STEREO 2U
 #define WN_VARIANT_EARLY 4U
 #define WN_VARIANT_LATE 8U
-#define WN_VARIANTS 16U
+#define WN_VARIANT_REMAINDERS 16U /* The scene has double positions. */
+#define WN_VARIANT_OWN_BOUNDS 32U /* Some instance has had its bounds overridden. */
+#define WN_VARIANTS 64U
 
 #endif

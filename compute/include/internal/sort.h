@@ -68,22 +68,4 @@ WN_STRUCT(WnSortPass)
 };
 #define WN_JOB_STRIDE 1024U
 
-/* Spatial ordering sorts by a curve position in two halves, the low one first. */
-#define WN_ORDER_LOW_BITS 30U
-#define WN_ORDER_HIGH_BITS 28U
-
-WN_STRUCT(WnOrderPush)
-{
-    WnInstances instances;
-    WN_POINTER(WnNodes) trunks;
-    WN_POINTER(WnItems) items;
-    WN_POINTER(WnWords) state;
-    WN_POINTER(WnSpheres) ordered_spheres;
-    WN_POINTER(WnTags) ordered_tags;
-    wn_uint trunk_count;
-    wn_uint count;
-    wn_uint high_half;
-    wn_uint unused;
-};
-
 #endif

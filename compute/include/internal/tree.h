@@ -1,4 +1,4 @@
-/* The scene's tree and the edits that change it. Read as both C and GLSL.
+/* The scene's tree. Read as both C and GLSL.
  *
  * The tree is implicit: a leaf bounds 64 consecutive slots, a branch 64 leaves and a trunk 64
  * branches. Zeroed memory is an empty slot or node, and every level is padded to a whole parent. */
@@ -62,27 +62,6 @@ WN_STRUCT(WnInstances)
     WN_POINTER(WnMeshBoundsArray) bounds;
 };
 
-WN_STRUCT(WnAddition)
-{
-    WnTransform transform;
-    WnTag tag;
-    wn_uint user;
-    wn_uint bias;
-};
-WN_ARRAY(WnAdditions, WnAddition, 16)
-
-WN_STRUCT(WnEditPush)
-{
-    WnInstances instances;
-    WN_POINTER(WnWords) stale_leaves; /* A bit for each. */
-    WN_POINTER(WnAdditions) additions;
-    WN_POINTER(WnTransforms) moved_to;
-    WN_POINTER(WnWords)
-    targets; /* To move, an index and its new WN_ENTRY_MIRRORED; or to remove. */
-    wn_uint count;
-    wn_uint first_slot; /* For additions. */
-};
-
 WN_STRUCT(WnRefitPush)
 {
     WnInstances instances;
@@ -92,8 +71,6 @@ WN_STRUCT(WnRefitPush)
     WN_POINTER(WnWords) stale_parents;
     wn_uint level;
     wn_uint child_count;
-    wn_uint everything; /* Whether to treat every node as stale. */
-    wn_uint unused;
 };
 
 #endif

@@ -13,6 +13,8 @@ layout(push_constant) uniform Push { WnCullPush push; };
 const bool STEREO = (VARIANT & WN_VARIANT_STEREO) != 0;
 const bool EARLY = (VARIANT & WN_VARIANT_EARLY) != 0;
 const bool LATE = (VARIANT & WN_VARIANT_LATE) != 0;
+const bool REMAINDERS = (VARIANT & WN_VARIANT_REMAINDERS) != 0;
+const bool OWN_BOUNDS = (VARIANT & WN_VARIANT_OWN_BOUNDS) != 0;
 
 #define FOR_EACH_EYE(eye) for (uint eye = 0; eye < (STEREO ? criteria.eye_count : 1); eye++)
 

@@ -27,11 +27,24 @@ vec3 wn_relative(WnOrigin origin, vec3 world)
     return relative;
 }
 
-mat3x4 wn_relative(WnOrigin origin, WnTransform world)
+mat3x4 wn_relative(WnOrigin origin, WnTransform world, vec3 remainder, bool has_remainder)
 {
-    vec3 at = wn_relative(origin, vec3(world.rows[0].w, world.rows[1].w, world.rows[2].w));
+    precise vec3 at = wn_relative(origin, vec3(world.rows[0].w, world.rows[1].w, world.rows[2].w));
+    if (has_remainder) {
+        at += remainder;
+    }
     return mat3x4(vec4(world.rows[0].xyz, at.x), vec4(world.rows[1].xyz, at.y),
                   vec4(world.rows[2].xyz, at.z));
+}
+
+// Every cull and every draw gets an instance's transform here, so all agree to the bit.
+mat3x4 wn_relative_transform(WnOrigin origin, WnPlacements placements, uint index)
+{
+    vec3 remainder = vec3(0);
+    if (placements.has_remainders != 0) {
+        remainder = placements.remainders.at[index].translation.xyz;
+    }
+    return wn_relative(origin, placements.transforms.at[index], remainder, placements.has_remainders != 0);
 }
 
 WnInstance wn_decode_entry(WnScene scene, uint entry)
@@ -42,7 +55,7 @@ WnInstance wn_decode_entry(WnScene scene, uint entry)
     instance.user = wn_load_detail(scene.details, instance.index).user;
     instance.mirrored = (entry & WN_ENTRY_MIRRORED) != 0;
     instance.receives_shadows = (entry & WN_ENTRY_RECEIVES_SHADOWS) != 0;
-    instance.transform = wn_relative(scene.origin, scene.transforms.at[instance.index]);
+    instance.transform = wn_relative_transform(scene.origin, scene.placements, instance.index);
     return instance;
 }
 
@@ -63,6 +76,19 @@ uint wn_source_batch(WnView range, uint instance_index)
 WnInstance wn_scene_instance(WnScene scene, uint index)
 {
     return wn_decode_entry(scene, wn_load_tag(scene.tags, wn_load_detail(scene.details, index).slot).entry);
+}
+
+// For motion vectors: the instance with the transform that it had one update earlier, relative to the
+// origin of that time, so last frame's camera applies to it. One that is new has not moved, and nor
+// has any in a scene without `previous_transforms`.
+WnInstance wn_previous(WnScene scene, WnInstance instance)
+{
+    instance.transform = wn_relative_transform(scene.previous_origin, scene.placements, instance.index);
+    if (scene.has_previous != 0 && scene.previous.at[instance.index].serial == scene.serial) {
+        WnPrevious was = scene.previous.at[instance.index];
+        instance.transform = wn_relative(scene.previous_origin, was.transform, was.remainder, true);
+    }
+    return instance;
 }
 
 // Which triangle of its part a fragment belongs to, at any grain. The vertex shader hands

@@ -19,7 +19,12 @@
 #define WN_TRAIT_CASTING_SHIFT 25U
 #define WN_TRAIT_CASTING_MASK 3U
 #define WN_TRAIT_SLENDER 0x08000000U /* Its sphere fits badly, so its box is worth a test. */
-#define WN_TRAIT_LIVE 0x10000000U
+#define WN_TRAIT_LIVE                                                                              \
+    0x10000000U /* It is neither of the next two. An empty slot has no traits.                     \
+                 */
+#define WN_TRAIT_HIDDEN 0x20000000U
+#define WN_TRAIT_BROKEN 0x40000000U /* Its transform is not finite, or out of range. */
+#define WN_TRAIT_OWN_BOUNDS 0x80000000U
 
 /* Transforms and details are stored by instance index and never move. */
 WN_STRUCT(WnTransform)
@@ -35,6 +40,32 @@ WN_PAIR(WnTag, WnTags, tag, traits, entry)
 
 WN_ARRAY(WnWords, wn_uint, 4)
 WN_ARRAY(WnTransforms, WnTransform, 16)
+
+/* In a scene with double positions: what is left of a translation, and of the centre of its sphere,
+ * once they have been rounded to floats. */
+WN_STRUCT(WnRemainder)
+{
+    wn_vec4 translation;
+    wn_vec4 centre;
+};
+WN_ARRAY(WnRemainders, WnRemainder, 16)
+
+WN_STRUCT(WnPlacements)
+{
+    WN_POINTER(WnTransforms) transforms;
+    WN_POINTER(WnRemainders) remainders;
+    wn_uint has_remainders;
+    wn_uint unused;
+};
+
+/* Where an instance was before the update with that serial moved it. */
+WN_STRUCT(WnPrevious)
+{
+    WnTransform transform;
+    WN_VEC3(remainder);
+    wn_uint serial;
+};
+WN_ARRAY(WnPreviousArray, WnPrevious, 16)
 
 /* The origin is a sum of two floats, which keeps most of a double's digits. */
 WN_STRUCT(WnOrigin)
@@ -118,10 +149,14 @@ WnPartSource wn_source_of(WnMeshletTables tables, uint meshlet)
 WN_BLOCK(WnScene)
 {
     WnOrigin origin;
-    WN_POINTER(WnTransforms) transforms;
+    WnPlacements placements;
     WN_POINTER(WnDetails) details;
     WN_POINTER(WnTags) tags;
     WnMeshletTables meshlets;
+    WN_POINTER(WnPreviousArray) previous;
+    wn_uint has_previous;
+    wn_uint serial; /* Of the last update. */
+    WnOrigin previous_origin;
 };
 
 /* The values of wn_grain. */

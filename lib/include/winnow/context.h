@@ -95,6 +95,10 @@ WN_API void wn_context_destroy(wn_context *context);
 /* The wn_feature bits in use. Any thread. */
 WN_API uint32_t wn_context_features(const wn_context *context);
 
+/* The size of all the buffers that Winnow holds, with staging and what waits for a frame to
+ * complete. Any thread. */
+WN_API VkDeviceSize wn_context_buffer_bytes(wn_context *context);
+
 /* For wn_begin_frame, until a first frame has completed. */
 #define WN_NO_FRAME UINT64_MAX
 

@@ -123,7 +123,47 @@ typedef struct wn_scene_desc {
     /* A part with fewer is always drawn whole, as one command serves all its instances and
      * culling inside it takes several for each. Default: 256. */
     uint32_t least_expanded_triangles;
+
+    /* Keeps about 48 bits of each position, for the calls that take a wn_world_position. It costs
+     * 32 bytes an instance, and a cull one more load for each that it tests. */
+    bool double_positions;
+
+    /* For wn_previous() of <winnow/instance.glsl>. It costs 64 bytes an instance. */
+    bool previous_transforms;
+
+    /* An update spends on the spatial order about what sorting this many instances takes, and more
+     * in proportion to those that it adds and removes. Default: 2^21 on a discrete GPU. */
+    uint32_t sorted_per_update;
 } wn_scene_desc;
+
+typedef struct wn_world_position {
+    double xyz[3];
+} wn_world_position;
+
+/* Transforms that the GPU has written. Each address, and each stride, is a multiple of its
+ * element's alignment: 16 bytes for transforms and remainders, and 4 for the rest. */
+typedef struct wn_transform_source {
+    VkDeviceAddress transforms; /* Laid out as wn_transform. */
+    uint32_t stride;            /* Bytes. Default: 48. */
+    uint32_t count;
+
+    /* Whose they are: the instances with the indices from first_index on or, if it is given, those
+     * of a list of wn_instance_index values. An index that is not in use is skipped, and of several
+     * moves of one instance the last holds. */
+    uint32_t first_index;
+    VkDeviceAddress indices;
+
+    VkDeviceAddress stored_count; /* Optional: a uint32_t that can lower `count`. */
+
+    /* Optional, with double_positions: three floats to add to each translation, without rounding.
+     */
+    VkDeviceAddress remainders;
+    uint32_t remainder_stride; /* Bytes. Default: 16. */
+
+    /* A promise that no instance turns from mirrored to not, or back. Without it every mesh has
+     * ranges of WN_FACING_MIRRORED from then on, as the CPU cannot know which will need them. */
+    bool keeps_handedness;
+} wn_transform_source;
 
 /* `desc` may be NULL. A context's first scene compiles the compute pipelines. */
 WN_API wn_result wn_scene_create(wn_context *context, const wn_scene_desc *desc, wn_scene **out);
@@ -133,7 +173,7 @@ WN_API void wn_scene_destroy(wn_scene *scene);
 
 WN_API wn_result wn_scene_add_mesh(wn_scene *scene, const wn_mesh_desc *desc, wn_mesh_id *out);
 
-/* These three apply to all `count` instances or, on an error, to none. */
+/* The calls on instances apply to all `count` instances or, on an error, to none. */
 
 /* `ids` receives `count` ids, unless it is NULL. */
 WN_API wn_result wn_scene_add_instances(wn_scene *scene, const wn_instance_desc *instances,
@@ -143,6 +183,19 @@ WN_API wn_result wn_scene_move_instances(wn_scene *scene, const wn_instance_id *
                                          const wn_transform *transforms, uint32_t count);
 WN_API wn_result wn_scene_remove_instances(wn_scene *scene, const wn_instance_id *ids,
                                            uint32_t count);
+
+/* With double_positions: as above, and each position is added to its transform's translation. */
+WN_API wn_result wn_scene_add_instances_at(wn_scene *scene, const wn_instance_desc *instances,
+                                           const wn_world_position *positions, uint32_t count,
+                                           wn_instance_id *ids);
+WN_API wn_result wn_scene_move_instances_to(wn_scene *scene, const wn_instance_id *ids,
+                                            const wn_transform *transforms,
+                                            const wn_world_position *positions, uint32_t count);
+
+/* The next update copies the transforms, once, after the additions and the moves from the CPU. It
+ * sees whatever earlier commands wrote, and later ones may overwrite that. An instance whose
+ * transform is not finite, or far past WN_MAX_COORDINATE, is not drawn until it has a sound one. */
+WN_API wn_result wn_scene_move_from_gpu(wn_scene *scene, const wn_transform_source *source);
 
 /* The world point that cameras' view matrices and shaders' positions are relative to; (0, 0, 0) at
  * first. Keep it at the camera, and a scene far from zero is drawn without jitter. */
