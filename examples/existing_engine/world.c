@@ -106,13 +106,7 @@ void world_draw(VkCommandBuffer cmd, const world *w, const renderer *r)
 #ifdef WITH_WINNOW
     push.view = wn_view_address(w->culled);
     vkCmdPushConstants(cmd, r->layout, VK_SHADER_STAGE_VERTEX_BIT, 0, sizeof push, &push);
-    uint32_t count;
-    for (const wn_range *at = wn_view_ranges(w->culled, 0, WN_PHASE_ALL, &count); count--; at++) {
-        vkCmdBindPipeline(cmd, VK_PIPELINE_BIND_POINT_GRAPHICS, r->pipelines[at->facing]);
-        vkCmdDrawIndexedIndirectCount(cmd, at->commands.buffer, at->commands.offset,
-                                      at->count.buffer, at->count.offset, at->max_count,
-                                      at->stride);
-    }
+    MUST(wn_cmd_draw_ranges(cmd, w->culled, 0, WN_PHASE_ALL, r->pipelines, 2));
 #else
     for (const object *o = w->objects; o < w->objects + OBJECTS; o++) {
         memcpy(push.transform, o->transform, sizeof push.transform);

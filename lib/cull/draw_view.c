@@ -1,4 +1,4 @@
-/* wn_cmd_draw_view: a view's ranges as calls of a pass. */
+/* Draws a view's ranges: as calls of a pass, or straight into a command buffer. */
 #include "cull/view.h"
 #include "draw/pass.h"
 
@@ -41,6 +41,15 @@ static wn_result check_facing(const wn_view *view, const wn_range *range, const 
     return WN_OK;
 }
 
+static wn_indirect records_of(const wn_range *range)
+{
+    return (wn_indirect){.indexed = range->indices.buffer != VK_NULL_HANDLE,
+                         .commands = range->commands,
+                         .stride = range->stride,
+                         .max_count = range->max_count,
+                         .count = range->count};
+}
+
 static wn_result call_for(wn_pass *pass, const wn_view *view, const wn_range *range, wn_call *call)
 {
     WN_TRY(wn_pass_call(pass, call));
@@ -60,11 +69,7 @@ static wn_result call_for(wn_pass *pass, const wn_view *view, const wn_range *ra
         .count = UINT32_MAX};
     call->source =
         range->grain == WN_GRAIN_MESH_TASKS ? WN_SOURCE_MESH_TASKS : WN_SOURCE_OWN_RECORDS;
-    call->records = (wn_indirect){.indexed = indexed,
-                                  .commands = range->commands,
-                                  .stride = range->stride,
-                                  .max_count = range->max_count,
-                                  .count = range->count};
+    call->records = records_of(range);
     return WN_OK;
 }
 
@@ -91,6 +96,39 @@ wn_result wn_cmd_draw_view(wn_pass *pass, const wn_view *view, uint32_t batch, w
     for (uint32_t i = 0; i < count; i++) {
         WN_TRY(call_for(pass, view, &ranges[i], &call));
         WN_TRY(wn_submit(pass, &call, &pass->vertices));
+    }
+    return WN_OK;
+}
+
+wn_result wn_cmd_draw_ranges(VkCommandBuffer cmd, const wn_view *view, uint32_t batch,
+                             wn_phase phase, const VkPipeline *pipelines, uint32_t pipeline_count)
+{
+    if (!view) {
+        return WN_ERROR_INVALID_ARGUMENT;
+    }
+    const wn_context *context = view->context;
+    WN_REQUIRE(&context->host, cmd && pipelines, "cmd and pipelines must not be null");
+    WN_TRY(wn_check_outputs(view, phase));
+    uint32_t count;
+    const wn_range *ranges = wn_view_ranges(view, batch, phase, &count);
+    for (uint32_t i = 0; i < count; i++) {
+        const wn_facing facing = ranges[i].facing;
+        WN_CHECK(
+            &context->host, !ranges[i].list.buffer && ranges[i].grain != WN_GRAIN_MESH_TASKS,
+            WN_ERROR_INVALID_OPERATION,
+            "a sorted batch or mesh tasks must be drawn with wn_cmd_draw_view, or range by range");
+        WN_REQUIRE(&context->host, facing < pipeline_count && pipelines[facing],
+                   "pipelines[%u] must be given, as the batch has that wn_facing", facing);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const wn_index_binding *indices = &ranges[i].indices;
+        const wn_indirect records = records_of(&ranges[i]);
+        context->vk.CmdBindPipeline(cmd, VK_PIPELINE_BIND_POINT_GRAPHICS,
+                                    pipelines[ranges[i].facing]);
+        if (indices->buffer) {
+            context->vk.CmdBindIndexBuffer(cmd, indices->buffer, 0, indices->type);
+        }
+        wn_cmd_indirect(cmd, context, &records);
     }
     return WN_OK;
 }

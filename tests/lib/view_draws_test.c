@@ -162,6 +162,23 @@ static void indexed_parts_are_not_drawn_as_quads_or_loops(void **state)
     }
 }
 
+/* The example existing_engine draws with it. */
+static void drawing_ranges_needs_a_cull_and_every_pipeline(void **state)
+{
+    fixture *f = *state;
+    const viewer *v = watch_dots(easel_create(f), (wn_view_desc){0});
+    wn_view *view = v->view;
+    world_update(v->world);
+    const VkPipeline none[] = {VK_NULL_HANDLE};
+    VkCommandBuffer cmd = fixture_cmd(f);
+    assert_refused(f, wn_cmd_draw_ranges(cmd, view, 0, WN_PHASE_ALL, none, 1), MISPLACED,
+                   "must be culled");
+    assert_ok(wn_cmd_cull(cmd, &view, 1, WN_PHASE_ALL));
+    assert_invalid(f, wn_cmd_draw_ranges(cmd, view, 0, WN_PHASE_ALL, NULL, 1), "pipelines");
+    assert_invalid(f, wn_cmd_draw_ranges(cmd, view, 0, WN_PHASE_ALL, none, 1), "pipelines[0]");
+    assert_invalid(f, wn_cmd_draw_ranges(cmd, view, 0, WN_PHASE_ALL, none, 0), "pipelines[0]");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -169,6 +186,7 @@ int main(void)
         fixture_test(queued_survivors_are_replayed_for_one_camera),
         fixture_test(a_queue_takes_only_the_current_cull),
         fixture_test(queued_early_draws_outlast_the_late_cull),
+        fixture_test(drawing_ranges_needs_a_cull_and_every_pipeline),
         fixture_test(a_queued_view_may_be_destroyed),
         fixture_test(indexed_parts_are_not_drawn_as_quads_or_loops),
     };

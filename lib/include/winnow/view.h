@@ -192,6 +192,14 @@ WN_API wn_result wn_cmd_draw_view(wn_pass *pass, const wn_view *view, uint32_t b
  * them in a push constant or any other way. The address never changes. */
 WN_API VkDeviceAddress wn_view_address(const wn_view *view);
 
+/* The same draws without a pass or a material, for an engine that binds all else itself. This binds
+ * only each range's index buffer, and `pipelines[facing]`, which need have no entries for facings
+ * that do not occur. It refuses sorted batches and mesh tasks, whose shaders need each range's own
+ * address. A failure draws nothing. */
+WN_API wn_result wn_cmd_draw_ranges(VkCommandBuffer cmd, const wn_view *view, uint32_t batch,
+                                    wn_phase phase, const VkPipeline *pipelines,
+                                    uint32_t pipeline_count);
+
 /* ---- Raw outputs, for hosts that issue the draws. Valid until the view's next cull. ---- */
 
 /* The arguments of one vkCmdDraw[Indexed]IndirectCount. It has a command for each part of each
