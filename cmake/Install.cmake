@@ -40,7 +40,7 @@ configure_package_config_file(cmake/winnow-config.cmake.in winnow-config.cmake
 write_basic_package_version_file(winnow-config-version.cmake COMPATIBILITY SameMinorVersion)
 install(FILES
   ${PROJECT_BINARY_DIR}/winnow-config.cmake ${PROJECT_BINARY_DIR}/winnow-config-version.cmake
-  cmake/Bake.cmake cmake/Shaderc.cmake cmake/Shaders.cmake cmake/VulkanHeaders.cmake
+  cmake/Bake.cmake cmake/Metis.cmake cmake/Shaderc.cmake cmake/Shaders.cmake cmake/VulkanHeaders.cmake
   DESTINATION ${package_folder})
 
 if(TARGET winnow)
@@ -62,6 +62,6 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "mesa-vulkan-drivers | vulkan-icd, libvulkan-dev, glslc")
-  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libmeshoptimizer-dev, libshaderc-dev, glslang-dev, spirv-tools")
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libmeshoptimizer-dev, libmetis-dev, libshaderc-dev, glslang-dev, spirv-tools")
   include(CPack)
 endif()

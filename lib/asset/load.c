@@ -112,20 +112,36 @@ static wn_part part_of(const wn_asset_contents *file, const wn_asset_part *part,
                      .no_depth_write = blended && desc->blended_no_depth_write};
 }
 
+static void link_details(const wn_asset_contents *file, const wn_asset_hierarchy *hierarchy,
+                         wn_part_detail *details)
+{
+    const uint32_t count = file->lods[file->meshes[hierarchy->mesh].first_lod].part_count;
+    const wn_meshlet_link *links = file->links + hierarchy->first_link;
+    for (uint32_t p = hierarchy->first_part; p < hierarchy->first_part + count; p++) {
+        details[p].links = links;
+        details[p].groups = file->groups + hierarchy->first_group;
+        details[p].group_count = hierarchy->group_count;
+        links += details[p].meshlet_count;
+    }
+}
+
+/* `hierarchy` may be NULL. */
 static wn_result add_mesh(wn_scene *scene, const wn_asset_contents *file, const wn_asset_mesh *mesh,
-                          const wn_part *parts, wn_mesh_id *out)
+                          const wn_asset_hierarchy *hierarchy, const wn_part *parts,
+                          wn_mesh_id *out)
 {
     wn_lod lods[WN_MAX_LODS];
     for (uint32_t level = 0; level < mesh->lod_count; level++) {
         const wn_asset_lod *lod = &file->lods[mesh->first_lod + level];
         lods[level] = (wn_lod){lod->error, parts + lod->first_part, lod->part_count, lod->bounds};
     }
-    return wn_scene_add_mesh(scene,
-                             &(wn_mesh_desc){.bounds = mesh->bounds,
-                                             .radius = mesh->radius,
-                                             .lods = lods,
-                                             .lod_count = mesh->lod_count},
-                             out);
+    const wn_mesh_desc desc = {.bounds = mesh->bounds,
+                               .radius = mesh->radius,
+                               .lods = lods,
+                               .lod_count = mesh->lod_count,
+                               .hierarchy = hierarchy ? parts + hierarchy->first_part : NULL,
+                               .hierarchy_lods = hierarchy ? hierarchy->lod_count : 0};
+    return wn_scene_add_mesh(scene, &desc, out);
 }
 
 static wn_result add_meshes(wn_scene *scene, const wn_asset_contents *file,
@@ -146,8 +162,13 @@ static wn_result add_meshes(wn_scene *scene, const wn_asset_contents *file,
         parts[i].detail = &details[i];
     }
     wn_result result = WN_OK;
-    for (uint32_t i = 0; i < file->mesh_count && result == WN_OK; i++) {
-        result = add_mesh(scene, file, &file->meshes[i], parts, &loaded->meshes[i]);
+    for (uint32_t i = 0, next = 0; i < file->mesh_count && result == WN_OK; i++) {
+        const wn_asset_hierarchy *hierarchy = NULL;
+        if (next < file->hierarchy_count && file->hierarchies[next].mesh == i) {
+            hierarchy = &file->hierarchies[next++];
+            link_details(file, hierarchy, details);
+        }
+        result = add_mesh(scene, file, &file->meshes[i], hierarchy, parts, &loaded->meshes[i]);
     }
     wn_free(host, parts);
     return result;

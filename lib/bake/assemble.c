@@ -6,6 +6,7 @@
 typedef struct totals {
     uint64_t vertices, indices_16, indices_32;
     uint64_t meshlets, meshlet_vertices, meshlet_triangles;
+    uint64_t links, groups;
 } totals;
 
 typedef struct assembly {
@@ -19,6 +20,9 @@ typedef struct assembly {
     wn_meshlet *meshlets;
     uint32_t *meshlet_vertices;
     uint8_t *meshlet_triangles;
+    wn_asset_hierarchy *hierarchies;
+    wn_meshlet_link *links;
+    wn_meshlet_group *groups;
 } assembly;
 
 /* What a task within a mesh is about. */
@@ -78,6 +82,23 @@ static void place_mesh(const assembly *a, wn_mesh_bake *mesh, wn_asset_contents 
     }
 }
 
+static void place_hierarchy(const assembly *a, uint32_t number, wn_asset_contents *file,
+                            totals *sum)
+{
+    wn_mesh_bake *mesh = a->baked[number];
+    wn_hierarchy *h = &mesh->hierarchy;
+    h->first_link = (uint32_t)sum->links;
+    h->first_group = (uint32_t)sum->groups;
+    a->hierarchies[file->hierarchy_count++] = (wn_asset_hierarchy){
+        number, h->lod_count, file->part_count, h->first_link, h->first_group, h->group_count};
+    sum->links += h->link_count;
+    sum->groups += h->group_count;
+    for (wn_run *run = h->runs; run < h->runs + h->run_count; run++) {
+        run->part = file->part_count++;
+        a->parts[run->part] = place_run(&mesh->sources[run->source], run, sum);
+    }
+}
+
 static void write_vertices(void *context, uint32_t first, uint32_t end)
 {
     const writer *w = context;
@@ -133,16 +154,24 @@ static void write_patch(void *context, uint32_t number)
 static void write_run(void *context, uint32_t number)
 {
     writer w = *(const writer *)context;
-    w.run = &w.mesh->runs[number];
+    w.run += number;
     wn_for_each(w.mesh->crew, w.run->patch_count, write_patch, &w);
 }
 
 static void write_mesh(void *context, uint32_t number)
 {
     const assembly *a = context;
-    writer w = {.to = a, .mesh = a->baked[number]};
+    writer w = {.to = a, .mesh = a->baked[number], .run = a->baked[number]->runs};
     wn_for_ranges(w.mesh->crew, w.mesh->vertex_count, WN_GRAIN, write_vertices, &w);
     wn_for_each(w.mesh->crew, w.mesh->run_count, write_run, &w);
+
+    const wn_hierarchy *h = &w.mesh->hierarchy;
+    if (h->lod_count > 0) {
+        memcpy(&a->links[h->first_link], h->links, h->link_count * sizeof *h->links);
+        memcpy(&a->groups[h->first_group], h->groups, h->group_count * sizeof *h->groups);
+        w.run = h->runs;
+        wn_for_each(w.mesh->crew, h->run_count, write_run, &w);
+    }
 }
 
 static uint32_t within(wn_crew *crew, uint64_t count, uint32_t most, const char *name)
@@ -164,6 +193,8 @@ static void make_room(wn_arena *arena, assembly *a, totals sum, wn_asset_content
     file->meshlet_count = within(crew, sum.meshlets, most, "meshlets");
     file->meshlet_vertex_count = within(crew, sum.meshlet_vertices, most, "meshlet vertices");
     file->meshlet_triangle_count = within(crew, sum.meshlet_triangles, most, "triangles");
+    file->link_count = within(crew, sum.links, most, "links");
+    file->group_count = within(crew, sum.groups, most, "groups");
 
     file->vertices = a->vertices = wn_take(arena, file->vertex_count, file->vertex_stride);
     file->indices_16 = a->indices_16 = wn_take(arena, file->index_16_count, sizeof(uint16_t));
@@ -173,6 +204,8 @@ static void make_room(wn_arena *arena, assembly *a, totals sum, wn_asset_content
         wn_take(arena, file->meshlet_vertex_count, sizeof(uint32_t));
     file->meshlet_triangles = a->meshlet_triangles =
         wn_take(arena, file->meshlet_triangle_count, 3);
+    file->links = a->links = wn_take(arena, file->link_count, sizeof *a->links);
+    file->groups = a->groups = wn_take(arena, file->group_count, sizeof *a->groups);
 }
 
 bool wn_assemble(wn_arena *arena, wn_mesh_bake *const *meshes, uint32_t count,
@@ -183,10 +216,11 @@ bool wn_assemble(wn_arena *arena, wn_mesh_bake *const *meshes, uint32_t count,
     uint64_t part_count = 0;
     for (uint32_t m = 0; m < count; m++) {
         lod_count += meshes[m]->lod_count;
-        part_count += meshes[m]->run_count;
+        part_count += meshes[m]->run_count + meshes[m]->hierarchy.run_count;
     }
     assembly a = {.baked = meshes};
     contents->meshes = a.meshes = wn_take(arena, count, sizeof *a.meshes);
+    contents->hierarchies = a.hierarchies = wn_take(arena, count, sizeof *a.hierarchies);
     contents->lods = a.lods = wn_take(arena, (size_t)lod_count, sizeof *a.lods);
     contents->parts = a.parts =
         wn_take(arena, within(crew, part_count, WN_MAX_PARTS, "parts"), sizeof *a.parts);
@@ -197,6 +231,11 @@ bool wn_assemble(wn_arena *arena, wn_mesh_bake *const *meshes, uint32_t count,
     contents->mesh_count = 0;
     for (uint32_t m = 0; m < count; m++) {
         place_mesh(&a, meshes[m], contents, &sum);
+    }
+    for (uint32_t m = 0; m < count; m++) {
+        if (meshes[m]->hierarchy.lod_count > 0) {
+            place_hierarchy(&a, m, contents, &sum);
+        }
     }
     make_room(arena, &a, sum, contents);
     return wn_for_each(crew, count, write_mesh, &a);

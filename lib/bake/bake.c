@@ -1,5 +1,5 @@
 /* The two calls, and the order of the stages in mesh.h. */
-#include "bake/mesh.h"
+#include "bake/points.h"
 #include "bake/scene.h"
 
 #include <math.h>
@@ -56,18 +56,29 @@ static wn_result start(bake *b, const wn_bake_desc *desc)
     return WN_OK;
 }
 
+static void release_runs(wn_run *runs, uint32_t count)
+{
+    for (uint32_t r = 0; r < count; r++) {
+        for (uint32_t p = 0; p < runs[r].patch_count; p++) {
+            wn_release(&runs[r].patches[p].memory);
+        }
+        wn_release(&runs[r].memory);
+    }
+}
+
+void wn_release_mesh(wn_mesh_bake *mesh)
+{
+    release_runs(mesh->runs, mesh->run_count);
+    release_runs(mesh->hierarchy.runs, mesh->hierarchy.run_count);
+    wn_release(&mesh->hierarchy.memory);
+    wn_release(&mesh->fetch_memory);
+    wn_release(&mesh->memory);
+}
+
 static void release_meshes(bake *b)
 {
     for (uint32_t m = 0; b->meshes && m < b->desc->mesh_count; m++) {
-        wn_mesh_bake *mesh = &b->meshes[m];
-        for (uint32_t r = 0; r < mesh->run_count; r++) {
-            for (uint32_t p = 0; p < mesh->runs[r].patch_count; p++) {
-                wn_release(&mesh->runs[r].patches[p].memory);
-            }
-            wn_release(&mesh->runs[r].memory);
-        }
-        wn_release(&mesh->fetch_memory);
-        wn_release(&mesh->memory);
+        wn_release_mesh(&b->meshes[m]);
     }
     b->meshes = NULL;
 }
@@ -124,8 +135,8 @@ static bool list_distinct_meshes(bake *b)
         const uint32_t original = b->mesh_indices[m];
         b->mesh_indices[m] = original == m ? b->distinct_count : b->mesh_indices[original];
         if (original == m) {
-            b->distinct[b->distinct_count++] = &b->meshes[m];
-            expect_work(&b->meshes[m], wn_wants_lods(&b->meshes[m]) ? 3 : 1);
+            wn_mesh_bake *mesh = b->distinct[b->distinct_count++] = &b->meshes[m];
+            expect_work(mesh, 1 + 2U * wn_wants_lods(mesh) + 2U * wn_wants_hierarchy(mesh));
         }
     }
     return true;
@@ -142,14 +153,22 @@ static void cluster_run(void *context, uint32_t number)
     wn_build_meshlets(r->mesh, &r->mesh->runs[r->first + number]);
 }
 
-/* Side by side, so that the finest LOD keeps threads busy while the chain narrows to one piece. */
+typedef struct sides {
+    wn_mesh_bake *mesh;
+    wn_points points; /* If the mesh wants LODs. */
+} sides;
+
+/* Side by side, so that each keeps threads busy while the other narrows to one piece. */
 static void bake_coarse_or_given(void *context, uint32_t given)
 {
-    wn_mesh_bake *mesh = context;
+    const sides *s = context;
+    wn_mesh_bake *mesh = s->mesh;
     if (given) {
         wn_for_each(mesh->crew, mesh->source_count, cluster_run, &(runs){mesh, 0});
-        wn_order_vertices(mesh);
-    } else if (wn_simplify(mesh)) {
+        if (wn_order_vertices(mesh) && wn_wants_hierarchy(mesh)) {
+            wn_build_hierarchy(mesh, &s->points);
+        }
+    } else if (wn_wants_lods(mesh) && wn_simplify(mesh, &s->points)) {
         wn_for_each(mesh->crew, mesh->run_count - mesh->source_count, cluster_run,
                     &(runs){mesh, mesh->source_count});
     }
@@ -158,9 +177,14 @@ static void bake_coarse_or_given(void *context, uint32_t given)
 static void bake_mesh(void *meshes, uint32_t number)
 {
     wn_mesh_bake *mesh = ((wn_mesh_bake **)meshes)[number];
-    if (wn_weld(mesh) && wn_for_each(mesh->crew, 2, bake_coarse_or_given, mesh)) {
+    wn_arena scratch = {.crew = mesh->crew};
+    sides s = {.mesh = mesh};
+    if (wn_weld(mesh) && (!wn_wants_lods(mesh) || wn_find_points(&scratch, mesh, &s.points)) &&
+        wn_for_each(mesh->crew, 2, bake_coarse_or_given, &s)) {
+        wn_fit_hierarchy(mesh);
         wn_crew_advance(mesh->crew, &mesh->work_left, UINT64_MAX);
     }
+    wn_release(&scratch);
 }
 
 static wn_result make_asset(bake *b, wn_asset **out)
@@ -213,12 +237,16 @@ static void restore_host_indices(const wn_mesh_bake *mesh, wn_triangles triangle
 static void simplify_mesh(void *meshes, uint32_t number)
 {
     wn_mesh_bake *mesh = (wn_mesh_bake *)meshes + number;
-    if (wn_wants_lods(mesh) && wn_weld(mesh) && wn_simplify(mesh)) {
+    wn_arena scratch = {.crew = mesh->crew};
+    wn_points points;
+    if (wn_wants_lods(mesh) && wn_weld(mesh) && wn_find_points(&scratch, mesh, &points) &&
+        wn_simplify(mesh, &points)) {
         for (uint32_t r = mesh->source_count; r < mesh->run_count; r++) {
             restore_host_indices(mesh, mesh->runs[r].triangles);
         }
         wn_crew_advance(mesh->crew, &mesh->work_left, UINT64_MAX);
     }
+    wn_release(&scratch);
 }
 
 /* Identical meshes are not shared here: they may number their vertices differently. */

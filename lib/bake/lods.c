@@ -97,13 +97,11 @@ static void add_levels(wn_mesh_bake *mesh, wn_arena *scratch, const wn_points *p
     }
 }
 
-bool wn_simplify(wn_mesh_bake *mesh)
+bool wn_simplify(wn_mesh_bake *mesh, const wn_points *points)
 {
     wn_arena scratch = {.crew = mesh->crew};
-    wn_points points;
-    if (wn_wants_lods(mesh) && mesh->triangles.count > FEWEST_TRIANGLES &&
-        wn_find_points(&scratch, mesh, &points)) {
-        add_levels(mesh, &scratch, &points);
+    if (mesh->triangles.count > FEWEST_TRIANGLES) {
+        add_levels(mesh, &scratch, points);
     }
     wn_release(&scratch);
     return wn_crew_ok(mesh->crew);

@@ -63,6 +63,23 @@ typedef struct wn_run {
     uint32_t part, first_meshlet_triangle; /* In the asset. */
 } wn_run;
 
+/* A surface of fewer triangles is cheaper to draw whole than to cut. */
+#define WN_HIERARCHY_TRIANGLES 2048U
+
+typedef struct wn_hierarchy {
+    wn_arena memory;
+    wn_run *runs; /* One for each source, or none. Only their patches hold triangles. */
+    wn_meshlet_link *links;
+    wn_meshlet_group *groups;
+    float *estimates; /* Each group's error as other builders state it, to compare with them. */
+    uint32_t run_count, link_count, group_count;
+    uint32_t lod_count; /* That it stands in for. With 0, it is left out of the asset. */
+
+    uint32_t first_link, first_group; /* In the asset. */
+} wn_hierarchy;
+
+typedef struct wn_points wn_points;
+
 typedef struct wn_mesh_bake {
     wn_crew *crew;
     const wn_layout *layout;
@@ -90,6 +107,7 @@ typedef struct wn_mesh_bake {
     wn_box bounds;
     float radius;
 
+    wn_hierarchy hierarchy;
 } wn_mesh_bake;
 
 /* The stages, in order. Each returns wn_crew_ok. */
@@ -103,8 +121,8 @@ uint32_t *wn_find_originals(wn_arena *arena, const wn_mesh_bake *meshes, uint32_
 /* Makes the vertices, and a run for each source. */
 bool wn_weld(wn_mesh_bake *mesh);
 
-/* Adds the runs of coarser LODs, if the mesh is to have them. */
-bool wn_simplify(wn_mesh_bake *mesh);
+/* Adds the runs of coarser LODs. */
+bool wn_simplify(wn_mesh_bake *mesh, const wn_points *points);
 
 /* Makes a run's patches. */
 bool wn_build_meshlets(wn_mesh_bake *mesh, wn_run *run);
@@ -112,14 +130,32 @@ bool wn_build_meshlets(wn_mesh_bake *mesh, wn_run *run);
 /* Numbers vertices in the order that meshlets first use them, and measures the mesh. */
 bool wn_order_vertices(wn_mesh_bake *mesh);
 
+/* Grows a hierarchy from the finest LOD's meshlets, unless no group of them can be simplified. */
+bool wn_build_hierarchy(wn_mesh_bake *mesh, const wn_points *points);
+
+/* Settles how many LODs the hierarchy stands in for, once both are made. This cannot fail. */
+void wn_fit_hierarchy(wn_mesh_bake *mesh);
+
 /* Lays out finished meshes, in their order, as the geometry of `contents`. */
 bool wn_assemble(wn_arena *arena, wn_mesh_bake *const *meshes, uint32_t count,
                  wn_asset_contents *contents);
+
+/* Frees what any of them took. */
+void wn_release_mesh(wn_mesh_bake *mesh);
 
 static inline bool wn_wants_lods(const wn_mesh_bake *mesh)
 {
     return mesh->input->lod_count == 1 && mesh->options->max_lods > 1;
 }
+
+static inline bool wn_wants_hierarchy(const wn_mesh_bake *mesh)
+{
+    return wn_wants_lods(mesh) && !mesh->options->no_hierarchy &&
+           mesh->triangles.count >= WN_HIERARCHY_TRIANGLES;
+}
+
+/* Where `error` is tolerated everywhere. */
+uint32_t wn_triangles_in_cut(const wn_hierarchy *hierarchy, float error);
 
 static inline uint32_t wn_part_index(const wn_bake_part *part, uint32_t corner)
 {

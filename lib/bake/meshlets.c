@@ -1,6 +1,8 @@
 /* A part's indices are its meshlets one after another. Each meshlet grows beside the one before,
  * and pieces follow their k-d tree, so meshlets that survive a cull tend to merge into long draws.
  */
+#include "bake/meshlets.h"
+
 #include "bake/bounds.h"
 #include "bake/versions.h"
 
@@ -62,6 +64,29 @@ static clusters find_clusters(wn_arena *scratch, const wn_piece *piece, wn_meshl
     return c;
 }
 
+bool wn_reserve_patch(wn_arena *arena, wn_patch *patch, size_t meshlets, size_t vertices,
+                      size_t triangles)
+{
+    patch->meshlets = wn_take(arena, meshlets, sizeof *patch->meshlets);
+    patch->vertices = wn_take(arena, vertices, sizeof *patch->vertices);
+    patch->corners = wn_take(arena, triangles, 3);
+    return patch->meshlets && patch->vertices && patch->corners;
+}
+
+void wn_add_to_patch(wn_patch *patch, wn_meshlet meshlet, const uint32_t *vertices,
+                     const uint8_t *corners)
+{
+    meshlet.first_vertex = patch->vertex_count;
+    meshlet.first_triangle = patch->triangle_count;
+    patch->meshlets[patch->meshlet_count++] = meshlet;
+    memcpy(&patch->vertices[patch->vertex_count], vertices,
+           meshlet.vertex_count * sizeof *vertices);
+    memcpy(&patch->corners[3 * (size_t)patch->triangle_count], corners,
+           3 * (size_t)meshlet.triangle_count);
+    patch->vertex_count += meshlet.vertex_count;
+    patch->triangle_count += meshlet.triangle_count;
+}
+
 static void add_meshlet(wn_patch *patch, const wn_piece *piece, const clusters *c,
                         struct meshopt_Meshlet found, float tolerance)
 {
@@ -69,22 +94,16 @@ static void add_meshlet(wn_patch *patch, const wn_piece *piece, const clusters *
     uint8_t *corners = &c->corners[found.triangle_offset];
     wn_optimise_meshlet(vertices, found.vertex_count, corners, found.triangle_count);
 
-    wn_meshlet *meshlet = &patch->meshlets[patch->meshlet_count++];
-    *meshlet = (wn_meshlet){.first_vertex = patch->vertex_count,
-                            .first_triangle = patch->triangle_count,
-                            .vertex_count = (uint16_t)found.vertex_count,
-                            .triangle_count = (uint16_t)found.triangle_count};
-    wn_bound_meshlet(meshlet, piece, vertices, corners, tolerance);
-
+    wn_meshlet meshlet = {.vertex_count = (uint16_t)found.vertex_count,
+                          .triangle_count = (uint16_t)found.triangle_count};
+    wn_bound_meshlet(&meshlet, piece, vertices, corners, tolerance);
     for (uint32_t v = 0; v < found.vertex_count; v++) {
-        patch->vertices[patch->vertex_count++] = piece->vertices[vertices[v]];
+        vertices[v] = piece->vertices[vertices[v]];
     }
-    memcpy(&patch->corners[3 * (size_t)patch->triangle_count], corners,
-           3 * (size_t)found.triangle_count);
-    patch->triangle_count += found.triangle_count;
+    wn_add_to_patch(patch, meshlet, vertices, corners);
 }
 
-static void fill_patch(wn_patch *patch, wn_arena *scratch, const wn_piece *piece,
+static void fill_patch(wn_arena *arena, wn_patch *patch, wn_arena *scratch, const wn_piece *piece,
                        const wn_bake_options *options)
 {
     const clusters c = find_clusters(scratch, piece, wn_usable_meshlet_limits(options));
@@ -92,10 +111,7 @@ static void fill_patch(wn_patch *patch, wn_arena *scratch, const wn_piece *piece
     for (uint32_t m = 0; m < c.count; m++) {
         vertex_count += c.meshlets[m].vertex_count;
     }
-    patch->meshlets = wn_take(&patch->memory, c.count, sizeof *patch->meshlets);
-    patch->vertices = wn_take(&patch->memory, vertex_count, sizeof *patch->vertices);
-    patch->corners = wn_take(&patch->memory, piece->index_count, sizeof *patch->corners);
-    if (!patch->meshlets || !patch->vertices || !patch->corners) {
+    if (!wn_reserve_patch(arena, patch, c.count, vertex_count, piece->index_count / 3)) {
         return;
     }
     for (uint32_t m = 0; m < c.count; m++) {
@@ -106,28 +122,36 @@ static void fill_patch(wn_patch *patch, wn_arena *scratch, const wn_piece *piece
     }
 }
 
+wn_patch wn_make_patch(wn_arena *arena, const wn_mesh_bake *mesh, wn_triangles triangles)
+{
+    wn_patch patch = {.bounds = WN_EMPTY_BOX};
+    wn_arena scratch = {.crew = mesh->crew};
+    wn_piece piece;
+    if (triangles.count > 0 && wn_isolate_piece(&scratch, mesh->vertices, triangles, &piece)) {
+        fill_patch(arena, &patch, &scratch, &piece, mesh->options);
+    }
+    wn_release(&scratch);
+    return patch;
+}
+
 static void cluster_piece(void *context, uint32_t number)
 {
     const clustering *job = context;
     wn_mesh_bake *mesh = job->mesh;
     const wn_triangles triangles = wn_group(&job->pieces, number);
-    wn_patch patch = {.memory.crew = mesh->crew,
-                      .bounds = WN_EMPTY_BOX,
-                      .first_triangle = job->pieces.starts[number]};
-    wn_arena scratch = {.crew = mesh->crew};
-    wn_piece piece;
-    if (triangles.count > 0 && wn_isolate_piece(&scratch, mesh->vertices, triangles, &piece)) {
-        fill_patch(&patch, &scratch, &piece, mesh->options);
-    }
-    job->run->patches[number] = patch;
-    wn_release(&scratch);
+    wn_arena memory = {.crew = mesh->crew};
+    wn_patch *patch = &job->run->patches[number];
+    *patch = wn_make_patch(&memory, mesh, triangles);
+    patch->memory = memory;
+    patch->first_triangle = job->pieces.starts[number];
     wn_crew_advance(mesh->crew, &mesh->work_left, triangles.count);
 }
 
 bool wn_build_meshlets(wn_mesh_bake *mesh, wn_run *run)
 {
     wn_arena scratch = {.crew = mesh->crew};
-    clustering job = {mesh, run, wn_cut_pieces(&scratch, mesh->vertices, run->triangles, 0)};
+    clustering job = {
+        mesh, run, wn_cut_pieces(&scratch, mesh->vertices, run->triangles, WN_PIECE_TRIANGLES, 0)};
     run->memory.crew = mesh->crew;
     run->patches = wn_take_zeroed(&run->memory, job.pieces.count, sizeof *run->patches);
     run->patch_count = run->patches ? job.pieces.count : 0;

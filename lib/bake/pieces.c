@@ -3,7 +3,6 @@
 
 #include "bake/firsts.h"
 
-#include <meshoptimizer.h>
 #include <stdlib.h>
 
 enum { SAMPLES_PER_PIECE = 64 };
@@ -129,7 +128,7 @@ static uint32_t descend(const void *context, uint32_t triangle)
 }
 
 wn_groups wn_cut_pieces(wn_arena *arena, const wn_vertex *vertices, wn_triangles triangles,
-                        uint32_t turn)
+                        uint32_t size, uint32_t turn)
 {
     static const float SLANTS[WN_MAX_LODS] = {0, 0.3F, -0.3F, 0.6F, -0.6F, 0.15F, -0.45F, 0.45F};
     wn_arena scratch = {.crew = arena->crew};
@@ -137,7 +136,7 @@ wn_groups wn_cut_pieces(wn_arena *arena, const wn_vertex *vertices, wn_triangles
               .vertices = vertices,
               .triangles = triangles,
               .slant = SLANTS[turn % WN_MAX_LODS],
-              .piece_count = wn_divide_up(triangles.count, WN_PIECE_TRIANGLES)};
+              .piece_count = wn_divide_up(triangles.count, size)};
     if (t.piece_count > 1) {
         const uint32_t sample_count = t.piece_count * SAMPLES_PER_PIECE;
         t.samples = wn_take(&scratch, sample_count, sizeof *t.samples);
@@ -150,17 +149,41 @@ wn_groups wn_cut_pieces(wn_arena *arena, const wn_vertex *vertices, wn_triangles
     return pieces;
 }
 
-bool wn_isolate_piece(wn_arena *arena, const wn_vertex *vertices, wn_triangles triangles,
-                      wn_piece *out)
+/* Returns how many distinct values there are, or 0 after a failure. */
+static uint32_t number_by_first_use(wn_crew *crew, const uint32_t *values, uint32_t count,
+                                    uint32_t *numbers)
 {
-    wn_piece piece = {.index_count = 3 * triangles.count};
+    int bits = 1;
+    while (1U << bits <= count + count / 4) {
+        bits++;
+    }
+    wn_arena scratch = {.crew = crew};
+    uint32_t *first_uses = wn_take_unset(&scratch, 1U << bits);
+    uint32_t distinct = 0;
+    for (uint32_t i = 0; first_uses && i < count; i++) {
+        uint32_t slot = values[i] * 0x9E3779B1U >> (32 - bits);
+        while (first_uses[slot] != WN_UNSET && values[first_uses[slot]] != values[i]) {
+            slot = (slot + 1) & ((1U << bits) - 1);
+        }
+        if (first_uses[slot] == WN_UNSET) {
+            first_uses[slot] = i;
+            numbers[i] = distinct++;
+        }
+        numbers[i] = numbers[first_uses[slot]];
+    }
+    wn_release(&scratch);
+    return distinct;
+}
+
+bool wn_isolate_vertices(wn_arena *arena, const wn_vertex *vertices, const uint32_t *indices,
+                         uint32_t count, wn_piece *out)
+{
+    wn_piece piece = {.index_count = count};
     piece.indices = wn_take(arena, piece.index_count, sizeof *piece.indices);
     if (!piece.indices) {
         return false;
     }
-    /* Welding the corners, as if each were a vertex of four bytes, numbers them by first use. */
-    piece.vertex_count = (uint32_t)meshopt_generateVertexRemap(
-        piece.indices, NULL, piece.index_count, triangles.at, piece.index_count, sizeof(uint32_t));
+    piece.vertex_count = number_by_first_use(arena->crew, indices, count, piece.indices);
     piece.vertices = wn_take(arena, piece.vertex_count, sizeof *piece.vertices);
     piece.positions = wn_take(arena, piece.vertex_count, sizeof *piece.positions);
     if (!piece.vertices || !piece.positions) {
@@ -168,7 +191,7 @@ bool wn_isolate_piece(wn_arena *arena, const wn_vertex *vertices, wn_triangles t
     }
     for (uint32_t i = 0, next = 0; i < piece.index_count; i++) {
         if (piece.indices[i] == next) {
-            const uint32_t vertex = triangles.at[i / 3].corners[i % 3];
+            const uint32_t vertex = indices[i];
             piece.vertices[next] = vertex;
             memcpy(piece.positions[next++], vertices[vertex].position, sizeof *piece.positions);
         }

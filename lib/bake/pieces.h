@@ -26,10 +26,10 @@ typedef uint32_t wn_classifier(const void *context, uint32_t triangle);
 wn_groups wn_group_triangles(wn_arena *arena, wn_triangles triangles, uint32_t group_count,
                              wn_classifier *classify, const void *context);
 
-/* Cuts along the axes for a `turn` of 0, and at a different slant for each other one. Some pieces
- * may be empty. */
+/* Cuts along the axes for a `turn` of 0, and at a different slant for each other one. Pieces have
+ * `size` triangles or fewer on average, and some may be empty. */
 wn_groups wn_cut_pieces(wn_arena *arena, const wn_vertex *vertices, wn_triangles triangles,
-                        uint32_t turn);
+                        uint32_t size, uint32_t turn);
 
 /* A piece with its own numbering, since meshoptimizer's cost follows the number of vertices. */
 typedef struct wn_piece {
@@ -40,8 +40,16 @@ typedef struct wn_piece {
     uint32_t vertex_count;
 } wn_piece;
 
-bool wn_isolate_piece(wn_arena *arena, const wn_vertex *vertices, wn_triangles triangles,
-                      wn_piece *out);
+/* The indices need not be triangles. */
+bool wn_isolate_vertices(wn_arena *arena, const wn_vertex *vertices, const uint32_t *indices,
+                         uint32_t count, wn_piece *out);
+
+static inline bool wn_isolate_piece(wn_arena *arena, const wn_vertex *vertices,
+                                    wn_triangles triangles, wn_piece *out)
+{
+    return wn_isolate_vertices(arena, vertices, (const uint32_t *)triangles.at, 3 * triangles.count,
+                               out);
+}
 
 /* In the piece's own numbering. */
 static inline wn_triangles wn_piece_triangles(const wn_piece *piece)

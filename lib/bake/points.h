@@ -9,7 +9,7 @@
 
 #include "bake/mesh.h"
 
-typedef struct wn_points {
+struct wn_points {
     const wn_mesh_bake *mesh;
     uint32_t *point_of; /* For each vertex. */
     uint32_t *place_of; /* For each vertex, the first at the same position. */
@@ -19,7 +19,7 @@ typedef struct wn_points {
     uint32_t *next_member;
 
     wn_triangles finest;
-} wn_points;
+};
 
 bool wn_find_points(wn_arena *arena, const wn_mesh_bake *mesh, wn_points *out);
 

@@ -28,7 +28,21 @@ float wn_simplify_pinned(wn_arena *scratch, wn_piece *piece, const uint8_t *pinn
     return error;
 }
 
+void wn_partition_meshlets(wn_arena *scratch, const wn_meshlet_places *meshlets, uint32_t size,
+                           uint32_t *families)
+{
+    (void)scratch;
+    const wn_piece *lists = &meshlets->lists;
+    meshopt_partitionClusters(families, lists->indices, lists->index_count, meshlets->sizes,
+                              meshlets->count, lists->positions[0], lists->vertex_count,
+                              sizeof *lists->positions, size);
+}
+
 #else
+
+#include <metis.h>
+#include <signal.h>
+#include <stdlib.h>
 
 wn_meshlet_limits wn_usable_meshlet_limits(const wn_bake_options *options)
 {
@@ -77,6 +91,120 @@ float wn_simplify_pinned(wn_arena *scratch, wn_piece *piece, const uint8_t *pinn
         piece->indices, piece->indices, piece->index_count, positions[0], count, stride,
         index_count, largest_error < size ? largest_error / size : 1, 0, &error);
     return error * size;
+}
+
+/* Of two meshlets, and how many places they share. */
+typedef struct bond {
+    uint32_t ends[2], weight;
+} bond;
+
+/* Each meshlet is also bonded to the one before it, so that loose leaves find a family nearby. */
+static bond *find_bonds(wn_arena *scratch, const wn_meshlet_places *meshlets, uint32_t *count)
+{
+    const wn_piece *lists = &meshlets->lists;
+    bond *bonds = wn_take(scratch, (size_t)lists->index_count + meshlets->count, sizeof *bonds);
+    uint32_t *last_user = wn_take_unset(scratch, lists->vertex_count);
+    uint32_t *last_bond = wn_take_unset(scratch, meshlets->count);
+    if (!bonds || !last_user || !last_bond) {
+        return NULL;
+    }
+    const uint32_t *place = lists->indices;
+    for (uint32_t m = 0; m < meshlets->count; m++) {
+        if (m > 0) {
+            last_bond[m - 1] = *count;
+            bonds[(*count)++] = (bond){{m - 1, m}, 1};
+        }
+        for (const uint32_t *end = place + meshlets->sizes[m]; place < end; place++) {
+            const uint32_t other = last_user[*place];
+            last_user[*place] = m;
+            if (other < m) {
+                if (bonds[last_bond[other]].ends[1] != m) {
+                    last_bond[other] = *count;
+                    bonds[(*count)++] = (bond){{other, m}, 0};
+                }
+                bonds[last_bond[other]].weight += 4;
+            }
+        }
+    }
+    return bonds;
+}
+
+typedef struct graph {
+    idx_t count;
+    idx_t *starts, *neighbours, *weights;
+} graph;
+
+static bool make_graph(wn_arena *scratch, const wn_meshlet_places *meshlets, graph *g)
+{
+    uint32_t count = 0;
+    const bond *bonds = find_bonds(scratch, meshlets, &count);
+    g->count = (idx_t)meshlets->count;
+    g->starts = wn_take_zeroed(scratch, meshlets->count + 1, sizeof *g->starts);
+    g->neighbours = wn_take(scratch, count, 2 * sizeof *g->neighbours);
+    g->weights = wn_take(scratch, count, 2 * sizeof *g->weights);
+    if (!bonds || !g->starts || !g->neighbours || !g->weights) {
+        return false;
+    }
+    for (uint32_t i = 0; i < 2 * count; i++) {
+        g->starts[bonds[i / 2].ends[i % 2]]++;
+    }
+    for (idx_t m = 0; m < g->count; m++) {
+        g->starts[m + 1] += g->starts[m];
+    }
+    for (uint32_t i = 0; i < 2 * count; i++) {
+        const bond *b = &bonds[i / 2];
+        const idx_t at = --g->starts[b->ends[i % 2]];
+        g->neighbours[at] = (idx_t)b->ends[1 - i % 2];
+        g->weights[at] = (idx_t)b->weight;
+    }
+    return true;
+}
+
+/* METIS seeds and draws on rand(), and replaces two signal handlers while it runs. So the process
+ * makes one call at a time, and where it can, the host gets back what it had. */
+static int call_metis(graph *g, idx_t family_count, idx_t *families)
+{
+    static wn_lock lock = WN_STATIC_LOCK;
+    idx_t options[METIS_NOPTIONS];
+    METIS_SetDefaultOptions(options);
+    options[METIS_OPTION_UFACTOR] = 100; /* A tenth more on one side, for a shorter rim. */
+
+    wn_lock_acquire(&lock);
+#ifdef __GLIBC__
+    static uint32_t own_random[32];
+    char *host_random = initstate(1, (char *)own_random, sizeof own_random);
+    struct sigaction on_abort, on_terminate;
+    (void)sigaction(SIGABRT, NULL, &on_abort);
+    (void)sigaction(SIGTERM, NULL, &on_terminate);
+#endif
+    const int status = METIS_PartGraphRecursive(&g->count, &(idx_t){1}, g->starts, g->neighbours,
+                                                NULL, NULL, g->weights, &family_count, NULL, NULL,
+                                                options, &(idx_t){0}, families);
+#ifdef __GLIBC__
+    (void)sigaction(SIGABRT, &on_abort, NULL);
+    (void)sigaction(SIGTERM, &on_terminate, NULL);
+    (void)setstate(host_random);
+#endif
+    wn_lock_release(&lock);
+    return status;
+}
+
+void wn_partition_meshlets(wn_arena *scratch, const wn_meshlet_places *meshlets, uint32_t size,
+                           uint32_t *families)
+{
+    graph g;
+    idx_t *found = wn_take(scratch, meshlets->count, sizeof *found);
+    if (!found || !make_graph(scratch, meshlets, &g)) {
+        return;
+    }
+    const int status = call_metis(&g, (idx_t)wn_divide_up(meshlets->count, size), found);
+    if (status != METIS_OK) {
+        wn_crew_fail(scratch->crew, WN_ERROR_OUT_OF_MEMORY, "METIS failed with status %d", status);
+        return;
+    }
+    for (uint32_t m = 0; m < meshlets->count; m++) {
+        families[m] = (uint32_t)found[m];
+    }
 }
 
 #endif

@@ -20,4 +20,17 @@ void wn_optimise_meshlet(uint32_t *vertices, uint32_t vertex_count, uint8_t *cor
 float wn_simplify_pinned(wn_arena *scratch, wn_piece *piece, const uint8_t *pinned,
                          uint32_t index_count, float largest_error);
 
+/* Meshlets, each as the list of its places, one list after another. */
+typedef struct wn_meshlet_places {
+    wn_piece lists;
+    const uint32_t *sizes;
+    uint32_t count;
+} wn_meshlet_places;
+
+/* Gives each meshlet the number, below their count, of a family of about `size` that share many
+ * places. There are more than `size`, and those that follow one another are near. So are the
+ * families, mostly. */
+void wn_partition_meshlets(wn_arena *scratch, const wn_meshlet_places *meshlets, uint32_t size,
+                           uint32_t *families);
+
 #endif

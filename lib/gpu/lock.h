@@ -8,6 +8,7 @@
 #include <windows.h>
 
 typedef SRWLOCK wn_lock;
+#define WN_STATIC_LOCK SRWLOCK_INIT
 #define wn_lock_create(lock) InitializeSRWLock(lock)
 #define wn_lock_destroy(lock) ((void)(lock))
 #define wn_lock_acquire(lock) AcquireSRWLockExclusive(lock)
@@ -18,6 +19,7 @@ typedef SRWLOCK wn_lock;
 #include <pthread.h>
 
 typedef pthread_mutex_t wn_lock;
+#define WN_STATIC_LOCK PTHREAD_MUTEX_INITIALIZER
 #define wn_lock_create(lock) ((void)pthread_mutex_init(lock, NULL))
 #define wn_lock_destroy(lock) ((void)pthread_mutex_destroy(lock))
 #define wn_lock_acquire(lock) ((void)pthread_mutex_lock(lock))

@@ -59,3 +59,47 @@ double distance(const float a[3], const float b[3])
 {
     return hypot(hypot((double)a[0] - b[0], (double)a[1] - b[1]), (double)a[2] - b[2]);
 }
+
+typedef struct edge {
+    float ends[2][3];
+} edge;
+
+static int compare_edges(const void *a, const void *b)
+{
+    return memcmp(a, b, sizeof(edge));
+}
+
+void assert_closed(const triangle *all, uint32_t count)
+{
+    const size_t edge_count = 3 * (size_t)count;
+    edge *forth = calloc(2 * edge_count + 1, sizeof *forth);
+    edge *back = forth + edge_count;
+    for (size_t i = 0; i < edge_count; i++) {
+        for (size_t end = 0; end < 2; end++) {
+            const float *position = all[i / 3].corners[(i + end) % 3].position;
+            memcpy(forth[i].ends[end], position, sizeof(float[3]));
+            memcpy(back[i].ends[1 - end], position, sizeof(float[3]));
+        }
+    }
+    qsort(forth, edge_count, sizeof *forth, compare_edges);
+    qsort(back, edge_count, sizeof *back, compare_edges);
+    size_t cracks = 0;
+    size_t repeats = 0;
+    for (size_t i = 0; i < edge_count; i++) {
+        cracks += compare_edges(&forth[i], &back[i]) != 0;
+        repeats += i > 0 && compare_edges(&forth[i], &forth[i - 1]) == 0;
+    }
+    free(forth);
+    assert_int_equal(cracks, 0);
+    assert_int_equal(repeats, 0);
+}
+
+/* A triangle that took a vertex from the wrong side of a seam would span most of the texture. */
+void assert_within_uv_seams(const triangle *all, uint32_t count)
+{
+    for (uint32_t i = 0; i < 3 * count; i++) {
+        const float *a = all[i / 3].corners[i % 3].uv;
+        const float *b = all[i / 3].corners[(i + 1) % 3].uv;
+        assert_true(fabsf(a[0] - b[0]) < 0.6F && fabsf(a[1] - b[1]) < 0.6F);
+    }
+}

@@ -40,4 +40,9 @@ triangle *triangles_of(baked b, uint32_t lod, uint32_t *count);
 
 double distance(const float a[3], const float b[3]);
 
+/* Each edge is used exactly once in each direction. */
+void assert_closed(const triangle *all, uint32_t count);
+
+void assert_within_uv_seams(const triangle *all, uint32_t count);
+
 #endif

@@ -33,6 +33,7 @@ static void any_number_of_threads_gives_the_same_bytes(void **state)
     desc.options.threads = 1;
     const baked alone = bake(&desc);
     assert_int_equal(alone.file->meshes[1].lod_count, WN_MAX_LODS);
+    assert_int_equal(alone.file->hierarchy_count, 1);
 
     for (desc.options.threads = 2; desc.options.threads < 20; desc.options.threads += 15) {
         progress_log log = {0};

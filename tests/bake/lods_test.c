@@ -1,51 +1,6 @@
 /* Chains of meshes large enough to be cut into pieces. tests/import has the small ones. */
 #include "checks.h"
 
-typedef struct edge {
-    float ends[2][3];
-} edge;
-
-static int compare_edges(const void *a, const void *b)
-{
-    return memcmp(a, b, sizeof(edge));
-}
-
-/* Each edge is used exactly once in each direction. */
-static void assert_closed(const triangle *all, uint32_t count)
-{
-    const size_t edge_count = 3 * (size_t)count;
-    edge *forth = calloc(2 * edge_count + 1, sizeof *forth);
-    edge *back = forth + edge_count;
-    for (size_t i = 0; i < edge_count; i++) {
-        for (size_t end = 0; end < 2; end++) {
-            const float *position = all[i / 3].corners[(i + end) % 3].position;
-            memcpy(forth[i].ends[end], position, sizeof(float[3]));
-            memcpy(back[i].ends[1 - end], position, sizeof(float[3]));
-        }
-    }
-    qsort(forth, edge_count, sizeof *forth, compare_edges);
-    qsort(back, edge_count, sizeof *back, compare_edges);
-    size_t cracks = 0;
-    size_t repeats = 0;
-    for (size_t i = 0; i < edge_count; i++) {
-        cracks += compare_edges(&forth[i], &back[i]) != 0;
-        repeats += i > 0 && compare_edges(&forth[i], &forth[i - 1]) == 0;
-    }
-    free(forth);
-    assert_int_equal(cracks, 0);
-    assert_int_equal(repeats, 0);
-}
-
-/* A triangle that took a vertex from the wrong side of a seam would span most of the texture. */
-static void assert_within_uv_seams(const triangle *all, uint32_t count)
-{
-    for (uint32_t i = 0; i < 3 * count; i++) {
-        const float *a = all[i / 3].corners[i % 3].uv;
-        const float *b = all[i / 3].corners[(i + 1) % 3].uv;
-        assert_true(fabsf(a[0] - b[0]) < 0.6F && fabsf(a[1] - b[1]) < 0.6F);
-    }
-}
-
 static void assert_bounded(const wn_asset_mesh *mesh, const wn_asset_lod *lod, const triangle *all,
                            uint32_t count)
 {
@@ -86,6 +41,7 @@ static void pieces_meet_and_their_seams_dissolve(void **state)
 {
     (void)state;
     torus *t = torus_create(200);
+    t->desc.options.no_hierarchy = true;
     const baked b = bake(&t->desc);
     assert_sound_chain(b, 0.35);
     /* A single seam left whole would have hundreds. */
@@ -103,6 +59,7 @@ static void parts_meet_across_pieces(void **state)
     halves[1].indices = t->indices + halves[0].index_count;
     t->lod = (wn_bake_lod){.parts = halves, .part_count = 2};
     t->desc.options.lod_ratio = 0.5F;
+    t->desc.options.no_hierarchy = true;
     const baked b = bake(&t->desc);
     assert_sound_chain(b, 0.55);
     assert_int_equal(b.file->part_count, 2 * WN_MAX_LODS);
@@ -147,6 +104,7 @@ static void a_rough_piece_keeps_more_triangles_rather_than_set_the_error(void **
     }
     t->desc.options.max_lods = 2;
     t->desc.options.lod_ratio = 0.15F;
+    t->desc.options.no_hierarchy = true;
     const baked b = bake(&t->desc);
     /* Taking the same share from every piece would give half of the roughness. */
     assert_true(b.file->lods[1].error < roughness / 4);

@@ -65,6 +65,8 @@ static status parse_request(int argc, char **argv, bake_request *out)
          .out = &o->max_lods},
         {"--lod-ratio", "SHARE", "Of its triangles, what a level hands on (default 0.5 or less)",
          parse_ratio, .out = &o->lod_ratio},
+        {"--no-hierarchy", .help = "Give dense meshes only whole LODs, and no continuous detail",
+         .given = &o->no_hierarchy},
         {"--depfile", "FILE", "List the files that were read, for make or ninja", parse_path,
          .out = &out->depfile},
         {"--quiet", .help = "Print no progress and no summary", .given = &out->quiet},

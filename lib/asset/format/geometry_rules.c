@@ -11,7 +11,18 @@ typedef struct deck {
     uint32_t dealt;
 } deck;
 
-enum { LODS, PARTS, INDICES_16, INDICES_32, MESHLETS, VERTEX_LISTS, TRIANGLE_LISTS, DECK_COUNT };
+enum {
+    LODS,
+    PARTS,
+    INDICES_16,
+    INDICES_32,
+    MESHLETS,
+    VERTEX_LISTS,
+    TRIANGLE_LISTS,
+    LINKS,
+    GROUPS,
+    DECK_COUNT
+};
 
 typedef struct walk {
     const wn_host *host;
@@ -144,6 +155,76 @@ static wn_result check_mesh(walk *w, uint32_t number)
     return WN_OK;
 }
 
+static wn_result check_link(const walk *w, const wn_asset_hierarchy *hierarchy, uint32_t number)
+{
+    const wn_meshlet_link link = w->file->links[number];
+    const bool leaf = link.made_from == WN_ASSET_NONE;
+    const bool root = link.replaced_by == WN_ASSET_NONE;
+    WN_VALID(w->host,
+             (leaf || link.made_from < hierarchy->group_count) &&
+                 (root || link.replaced_by < hierarchy->group_count),
+             "link %u names a group past its hierarchy's %u", number, hierarchy->group_count);
+    if (!leaf && !root) {
+        const wn_meshlet_group *groups = &w->file->groups[hierarchy->first_group];
+        WN_VALID(w->host, groups[link.made_from].error < groups[link.replaced_by].error,
+                 "link %u must lead to a greater error", number);
+    }
+    return WN_OK;
+}
+
+/* Whether a LOD can be drawn in the place of these parts. */
+static bool has_same_materials(const wn_asset_contents *file, const wn_asset_lod *lod,
+                               uint32_t first_part, uint32_t part_count)
+{
+    bool same = lod->part_count == part_count;
+    for (uint32_t i = 0; same && i < part_count; i++) {
+        same = file->parts[lod->first_part + i].material == file->parts[first_part + i].material;
+    }
+    return same;
+}
+
+static wn_result check_hierarchy_parts(walk *w, uint32_t number, uint32_t part_count)
+{
+    const wn_asset_hierarchy *h = &w->file->hierarchies[number];
+    WN_VALID(w->host, part_count > 0, "hierarchy %u must be of a mesh with parts", number);
+    WN_TRY(deal(w, PARTS, h->first_part, part_count, "hierarchy", number));
+    for (uint32_t p = h->first_part, link = h->first_link; p < h->first_part + part_count; p++) {
+        const uint32_t count = w->file->parts[p].meshlet_count;
+        WN_VALID(w->host, count > 0, "part %u is of a hierarchy, and must have meshlets", p);
+        WN_TRY(check_part(w, p));
+        WN_TRY(deal(w, LINKS, link, count, "hierarchy", number));
+        for (const uint32_t end = link + count; link < end; link++) {
+            WN_TRY(check_link(w, h, link));
+        }
+    }
+    return WN_OK;
+}
+
+static wn_result check_hierarchy(walk *w, uint32_t number)
+{
+    const wn_asset_contents *file = w->file;
+    const wn_asset_hierarchy *h = &file->hierarchies[number];
+    WN_VALID(w->host, h->mesh < file->mesh_count && (number == 0 || h->mesh > h[-1].mesh),
+             "hierarchy %u must name a mesh, and a later one than the hierarchy before", number);
+    const wn_asset_mesh *mesh = &file->meshes[h->mesh];
+    WN_VALID(w->host, h->lod_count >= 1 && h->lod_count <= mesh->lod_count,
+             "hierarchy %u must stand in for 1 to %u LODs", number, mesh->lod_count);
+
+    WN_TRY(deal(w, GROUPS, h->first_group, h->group_count, "hierarchy", number));
+    for (uint32_t i = h->first_group; i < h->first_group + h->group_count; i++) {
+        WN_VALID(w->host, wn_meshlet_group_is_valid(&file->groups[i]),
+                 "group %u must have a finite sphere, and a finite error above 0", i);
+    }
+    const wn_asset_lod *lods = &file->lods[mesh->first_lod];
+    WN_TRY(check_hierarchy_parts(w, number, lods->part_count));
+    for (uint32_t i = 0; i < h->lod_count; i++) {
+        WN_VALID(w->host, has_same_materials(file, &lods[i], h->first_part, lods->part_count),
+                 "LOD %u must have as many parts as hierarchy %u, in the same materials",
+                 mesh->first_lod + i, number);
+    }
+    return WN_OK;
+}
+
 static wn_result check_attributes(const wn_host *host, const wn_asset_contents *file)
 {
     const uint32_t stride = file->vertex_stride;
@@ -178,9 +259,14 @@ wn_result wn_check_asset_geometry(const wn_host *host, const wn_asset_contents *
                [INDICES_32] = {"32-bit indices", contents->index_32_count, 0},
                [MESHLETS] = {"meshlets", contents->meshlet_count, 0},
                [VERTEX_LISTS] = {"meshlet vertices", contents->meshlet_vertex_count, 0},
-               [TRIANGLE_LISTS] = {"meshlet triangles", contents->meshlet_triangle_count, 0}}};
+               [TRIANGLE_LISTS] = {"meshlet triangles", contents->meshlet_triangle_count, 0},
+               [LINKS] = {"links", contents->link_count, 0},
+               [GROUPS] = {"groups", contents->group_count, 0}}};
     for (uint32_t i = 0; i < contents->mesh_count; i++) {
         WN_TRY(check_mesh(&w, i));
+    }
+    for (uint32_t i = 0; i < contents->hierarchy_count; i++) {
+        WN_TRY(check_hierarchy(&w, i));
     }
     for (const deck *d = w.decks; d < w.decks + DECK_COUNT; d++) {
         WN_VALID(host, d->dealt == d->count, "the last %u of the file's %s belong to no mesh",

@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-/* Attributes, and meshes down to their indices. */
+/* Attributes, and meshes and hierarchies down to their indices. */
 wn_result wn_check_asset_geometry(const wn_host *host, const wn_asset_contents *contents);
 
 /* Names, materials, nodes, instances and cameras. */

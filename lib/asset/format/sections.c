@@ -15,7 +15,8 @@ _Static_assert(sizeof(wn_asset_header) == 32 && sizeof(wn_asset_section) == 24 &
                    sizeof(wn_asset_part) == 32 && sizeof(wn_asset_lod) == 36 &&
                    sizeof(wn_asset_mesh) == 36 && sizeof(wn_asset_material) == 32 &&
                    sizeof(wn_asset_instance) == 56 && sizeof(wn_asset_node) == 8 &&
-                   sizeof(wn_asset_camera) == 80,
+                   sizeof(wn_asset_camera) == 80 && sizeof(wn_asset_hierarchy) == 24 &&
+                   sizeof(wn_meshlet_link) == 8 && sizeof(wn_meshlet_group) == 20,
                "a released record never changes");
 
 /* A type of section, and the two fields of wn_asset_contents that stand for it. */
@@ -47,6 +48,9 @@ static const section_kind kinds[] = {
     {FIELDS(nodes, node_count), sizeof(wn_asset_node), ANY},
     {FIELDS(cameras, camera_count), sizeof(wn_asset_camera), ANY},
     {FIELDS(names, names_size), 1, ANY},
+    {FIELDS(hierarchies, hierarchy_count), sizeof(wn_asset_hierarchy), WN_MAX_MESHES},
+    {FIELDS(links, link_count), sizeof(wn_meshlet_link), ANY},
+    {FIELDS(groups, group_count), sizeof(wn_meshlet_group), ANY},
 };
 _Static_assert(WN_COUNT_OF(kinds) == WN_SECTION_TYPE_COUNT, "every type of section has its kind");
 
@@ -156,8 +160,10 @@ wn_result wn_plan_file(const wn_host *host, const wn_asset_contents *contents, w
         WN_TRY(check_shape(host, section));
         end = section->offset + section->count * section->record_size;
     }
-    out->header = (wn_asset_header){
-        .version = WN_ASSET_VERSION, .section_count = WN_SECTION_TYPE_COUNT, .size = end};
+    /* To a reader of version 1, a hierarchy's parts would be records without an owner. */
+    out->header = (wn_asset_header){.version = contents->hierarchy_count > 0 ? 2 : 1,
+                                    .section_count = WN_SECTION_TYPE_COUNT,
+                                    .size = end};
     memcpy(out->header.magic, WN_ASSET_MAGIC, sizeof out->header.magic);
     return WN_OK;
 }

@@ -26,6 +26,9 @@ typedef struct wn_asset_contents {
     const wn_asset_node *nodes;
     const wn_asset_camera *cameras;
     const char *names; /* UTF-8 strings, each ended by a zero byte. */
+    const wn_asset_hierarchy *hierarchies;
+    const wn_meshlet_link *links;
+    const wn_meshlet_group *groups;
 
     uint32_t vertex_stride; /* In bytes. */
     uint32_t attribute_count, vertex_count, index_16_count, index_32_count;
@@ -33,6 +36,7 @@ typedef struct wn_asset_contents {
     uint32_t part_count, lod_count, mesh_count;
     uint32_t material_count, instance_count, node_count, camera_count;
     uint32_t names_size; /* In bytes. */
+    uint32_t hierarchy_count, link_count, group_count;
 } wn_asset_contents;
 
 /* Where a call may take a `desc`, it may take NULL. */

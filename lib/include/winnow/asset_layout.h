@@ -8,7 +8,7 @@
 #include <winnow/geometry.h>
 
 #define WN_ASSET_MAGIC "\x89WNW\r\n\x1A\n"
-#define WN_ASSET_VERSION 1U    /* The newest that this library reads, and the one it writes. */
+#define WN_ASSET_VERSION 2U    /* The newest that it reads. A file without hierarchies is of 1. */
 #define WN_ASSET_ALIGNMENT 16U /* Of each section in the file, and of the file in memory. */
 #define WN_ASSET_NONE UINT32_MAX
 
@@ -44,6 +44,9 @@ typedef enum wn_section_type {
     WN_SECTION_NODES,
     WN_SECTION_CAMERAS,
     WN_SECTION_NAMES,
+    WN_SECTION_HIERARCHIES,
+    WN_SECTION_LINKS,
+    WN_SECTION_GROUPS,
     WN_SECTION_TYPE_COUNT
 } wn_section_type;
 
@@ -142,6 +145,14 @@ typedef struct wn_meshlet_link {
     uint32_t replaced_by; /* WN_ASSET_NONE for a root. */
 } wn_meshlet_link;
 
+/* Whether the meshlet is drawn where `error` is tolerated everywhere. */
+static inline bool wn_meshlet_is_in_cut(wn_meshlet_link link, const wn_meshlet_group *groups,
+                                        float error)
+{
+    return (link.made_from == WN_ASSET_NONE || groups[link.made_from].error <= error) &&
+           (link.replaced_by == WN_ASSET_NONE || groups[link.replaced_by].error > error);
+}
+
 /* A triangle list in one material, counter-clockwise in front. */
 typedef struct wn_asset_part {
     uint32_t material;
@@ -167,6 +178,17 @@ typedef struct wn_asset_mesh {
     uint32_t first_lod;
     uint32_t lod_count; /* 1 to WN_MAX_LODS, finest first. */
 } wn_asset_mesh;
+
+/* Continuous detail for one mesh, in place of its finest LODs. It has a part for each of theirs,
+ * which holds the meshlets of every level. All such parts come after those of the last LOD. */
+typedef struct wn_asset_hierarchy {
+    uint32_t mesh;      /* Above that of the hierarchy before. */
+    uint32_t lod_count; /* How many it stands in for. */
+    uint32_t first_part;
+    uint32_t first_link;  /* There is one for each meshlet of each part, in their order. */
+    uint32_t first_group; /* Links count from here. */
+    uint32_t group_count;
+} wn_asset_hierarchy;
 
 /* ---- The scene. A name is an offset into `names`, or WN_ASSET_NONE. ---- */
 

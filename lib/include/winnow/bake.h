@@ -70,6 +70,10 @@ typedef struct wn_bake_options {
      * or less where the LODs would run out before the triangles do. */
     float lod_ratio;
 
+    /* A dense mesh whose LODs are made here also gets a hierarchy of meshlets, for continuous
+     * detail. That about doubles the bake's time and the asset's size; this leaves it out. */
+    bool no_hierarchy;
+
     /* How far, in mesh units, a vertex may yet move, as when the host quantizes positions after the
      * bake. Boxes, spheres and cones then hold for wherever it lands. */
     float position_tolerance;

@@ -1,5 +1,7 @@
 /* Times wn_bake from memory to memory. It needs no GPU. Each run is a process of its own, so that
  * it starts with a cold heap and its peak memory is its own. */
+#include "clocks.h"
+#include "hierarchy.h"
 #include "torus.h"
 
 #include <stdio.h>
@@ -7,7 +9,6 @@
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 typedef struct bake_case {
@@ -61,13 +62,6 @@ static void add_nodes(const bake_case *c, wn_bake_desc *desc)
     }
 }
 
-static double seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
 static void complain(void *user, wn_log_level level, const char *message)
 {
     (void)user;
@@ -85,17 +79,17 @@ static void run(const bake_case *c, uint32_t threads)
     t->desc.logger.write = complain;
 
     wn_asset *asset;
-    const double start = seconds();
+    const duration start = time_now();
     if (wn_bake(&t->desc, &asset) != WN_OK) {
         _exit(1);
     }
-    const double elapsed = seconds() - start;
+    const duration taken = time_since(start);
 
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
     const wn_asset_header *header = wn_asset_data(asset);
-    printf("%-12s %7u %9.3f %9ld %10.1f  %016llx\n", c->name, threads, elapsed,
-           usage.ru_maxrss / 1024, (double)header->size / (1 << 20),
+    printf("%-12s %7u %9.3f %9.3f %9ld %10.1f  %016llx\n", c->name, threads, taken.wall,
+           taken.processor, usage.ru_maxrss / 1024, (double)header->size / (1 << 20),
            (unsigned long long)header->checksum);
     _exit(fflush(stdout) != 0);
 }
@@ -112,16 +106,21 @@ static const bake_case *find_case(const char *name)
 
 int main(int argc, char **argv)
 {
+    if (argc == 4 && strcmp(argv[1], "hierarchy") == 0) {
+        return !bench_hierarchy(argv[2], (uint32_t)strtoul(argv[3], NULL, 10));
+    }
     const bake_case *c = argc > 2 ? find_case(argv[1]) : NULL;
     if (!c) {
-        (void)fputs("usage: winnow-bake-bench CASE THREADS...\ncases:", stderr);
+        (void)fputs("usage: winnow-bake-bench CASE THREADS...\n"
+                    "       winnow-bake-bench hierarchy INPUT THREADS\ncases:",
+                    stderr);
         for (size_t i = 0; i < CASE_COUNT; i++) {
             (void)fprintf(stderr, " %s", CASES[i].name);
         }
         (void)fputc('\n', stderr);
         return 2;
     }
-    puts("case         threads   seconds  peak MiB  asset MiB  checksum");
+    puts("case         threads   seconds processor  peak MiB  asset MiB  checksum");
     for (int i = 2; i < argc; i++) {
         (void)fflush(stdout);
         const pid_t child = fork();
