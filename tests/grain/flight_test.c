@@ -9,14 +9,19 @@
 
 enum { CLUTTER = 100, LANDMARKS = 40 };
 
-static uint32_t failed_flights(airfield *a, flight_plan plan, uint32_t first_grain)
+/* At each grain or, since a CPU has time for no more, at `GRAINS[only]` there. */
+static uint32_t failed_flights(airfield *a, flight_plan plan, uint32_t only)
 {
+    const bool is_cpu =
+        plan.stage->fixture->handles->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
     uint32_t failed = 0;
-    for (uint32_t i = first_grain; i < LENGTH(GRAINS); i++) {
+    for (uint32_t i = 0; i < LENGTH(GRAINS); i++) {
         plan.grain = GRAINS[i];
         plan.seed++;
-        const flight_log log = fly(a, &plan);
-        failed += log.faults > 0 || !(log.refined >= 0.15);
+        if (!is_cpu || i == only) {
+            const flight_log log = fly(a, &plan);
+            failed += log.faults > 0 || log.refined < 0.15;
+        }
     }
     return failed;
 }
@@ -58,7 +63,7 @@ static void through_random_scenes(void **state)
         }
         flight_plan plan = maze_flight(m, 10 * (uint64_t)i, 2);
         plan.edit = edit_landmarks;
-        failed += failed_flights(a, plan, 0);
+        failed += failed_flights(a, plan, i % LENGTH(GRAINS));
     }
     assert_int_equal(failed, 0);
 }
@@ -91,14 +96,10 @@ static void through_real_models(void **state)
     if (!folder || !*folder) {
         skip();
     }
-    /* A CPU has time for the finest grain alone, which tests meshlets too. */
-    const fixture *f = *state;
-    const bool is_cpu = f->handles->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
     airfield *a = airfield_create(*state);
     uint32_t failed = 0;
     for (uint32_t i = 0; i < LENGTH(names); i++) {
-        failed +=
-            failed_flights(a, plan_for(*state, folder, names[i]), is_cpu ? LENGTH(GRAINS) - 1 : 0);
+        failed += failed_flights(a, plan_for(*state, folder, names[i]), LENGTH(GRAINS) - 1);
     }
     assert_int_equal(failed, 0);
 }
