@@ -11,6 +11,27 @@ layout(buffer_reference, std430, buffer_reference_align = 8) coherent buffer Coh
 
 shared bool finished_last;
 
+// Hands in this chunk's sum. The last workgroup to do so turns them all into running sums.
+bool is_last_to_finish(WnLedger ledger, uint chunks, uvec2 sum)
+{
+    CoherentPairs chunk_sums = CoherentPairs(add_wide(uvec2(ledger), uvec2(16, 0)));
+    if (THREAD == 0) {
+        chunk_sums.at[gl_WorkGroupID.x] = sum;
+        memoryBarrierBuffer();
+        finished_last = atomicAdd(ledger.chunks_done, 1) == chunks - 1;
+        memoryBarrierBuffer();
+    }
+    barrier();
+    if (finished_last) {
+        memoryBarrierBuffer();
+        uvec2 before = workgroup_prefix(THREAD < chunks ? chunk_sums.at[THREAD] : uvec2(0), sum);
+        if (THREAD < chunks) {
+            chunk_sums.at[THREAD] = before;
+        }
+    }
+    return finished_last;
+}
+
 // Sums within a chunk stop at `ceiling`, so the ledger is exact below it.
 void write_ledger(WnLedger ledger, uint count, uint ceiling)
 {
@@ -33,25 +54,11 @@ void write_ledger(WnLedger ledger, uint count, uint ceiling)
         sum = min(sum + round, ceiling);
     }
 
-    CoherentPairs chunk_sums = CoherentPairs(add_wide(uvec2(ledger), uvec2(16, 0)));
-    if (THREAD == 0) {
-        chunk_sums.at[chunk] = sum;
-        memoryBarrierBuffer();
-        finished_last = atomicAdd(ledger.chunks_done, 1) == chunks - 1;
-        memoryBarrierBuffer();
-    }
-    barrier();
-    if (finished_last) {
-        memoryBarrierBuffer();
-        uvec2 before = workgroup_prefix(THREAD < chunks ? chunk_sums.at[THREAD] : uvec2(0), sum);
-        if (THREAD < chunks) {
-            chunk_sums.at[THREAD] = before;
-        }
-        if (THREAD == 0) {
-            ledger.count = count;
-            ledger.chunk_shift = shift;
-            ledger.chunks_done = 0;
-        }
+    if ((chunks == 1 || is_last_to_finish(ledger, chunks, sum)) && THREAD == 0) {
+        ledger.before_chunk[0] = uvec2(0);
+        ledger.count = count;
+        ledger.chunk_shift = shift;
+        ledger.chunks_done = 0;
     }
 }
 
