@@ -1,13 +1,13 @@
 #version 460
 // Makes the keys, and sorts each workgroup's block of them in shared memory.
 
-#include "internal/depth_keys.glsl"
+#include "internal/depth_merging.glsl"
 #include "winnow/instance.glsl"
 
 // Leaves a squared depth's sign, its exponent and two bits more: eight bands as the depth doubles.
 const uint WITHIN_BAND = (1 << 21) - 1;
 
-shared uvec4 block[THREADS];
+shared uvec2 orders[THREADS], others[THREADS]; // The halves of the keys.
 
 // Distance rather than depth along the view axis, so that turning the camera reorders nothing.
 float squared_depth_of(vec3 point)
@@ -34,25 +34,26 @@ uvec4 key_of(uint n)
     uint depth = ordered_bits(squared_depth_of(wn_position(instance, draw.centre)));
     // Within a band the parts come together, and so share commands.
     uint rough = depth & ~WITHIN_BAND | draw.part & WITHIN_BAND;
-    return make_key(draw.range, draw.rough != 0 ? rough : ~depth, entry, draw.part);
+    return make_key(draw.rough != 0 ? rough : ~depth, entry, draw.part, draw.range);
 }
 
 // Merges pairs of runs, until the block is one. Returns the key that ends up at THREAD.
-uvec4 sort_block(uvec4 key)
+uvec4 sort_block(uvec4 key, WnRun span)
 {
-    block[THREAD] = key;
+    orders[THREAD] = order_of(key);
     barrier();
     for (uint run = 1; run < THREADS; run *= 2) {
-        uint other = THREAD & -run ^ run;
-        uint lesser = 0;
-        for (uint left = run; left > 0; left /= 2) {
-            uint step = (left + 1) / 2;
-            lesser += precedes(block[other + lesser + step - 1], key) ? step : 0;
+        Search search = open_search(THREAD & -run ^ run, run, span, THREAD, key);
+        for (uint step = run; step > 0; step /= 2) {
+            int probe = probe_of(search, step);
+            narrow(search, probe, orders[probe]);
         }
+        uint place = (THREAD & ~run) + rank_in_run(search);
         barrier();
-        block[(THREAD & ~run) + lesser] = key;
+        orders[place] = key.xy;
+        others[place] = key.zw;
         barrier();
-        key = block[THREAD];
+        key = uvec4(orders[THREAD], others[THREAD]);
     }
     return key;
 }
@@ -60,12 +61,16 @@ uvec4 sort_block(uvec4 key)
 void main()
 {
     uint count = count_keys();
+    WnDepthKeys target = keys_with(schedule_for(count).merges);
     for (uint first = gl_WorkGroupID.x * THREADS; first < count; first += gl_NumWorkGroups.x * THREADS) {
         uint n = first + THREAD;
         uvec4 key = key_of(min(n, count - 1));
-        key = sort_block(n < count ? key : make_key(~0u, 0, 0, THREAD));
+        WnRun span = span_of(range_of(key));
+        // A thread past the end is a range by itself, and so stays where it is.
+        span = n < count ? WnRun(max(span.first, first) - first, span.end - first) : WnRun(THREAD, THREAD + 1);
+        key = sort_block(key, span);
         if (n < count) {
-            push.keys.at[n] = key;
+            target.at[n] = key;
         }
     }
 }

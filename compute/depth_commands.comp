@@ -21,11 +21,11 @@ void main()
     WnWords list = push.sorted.list;
     WnWords batches = push.sorted.records;
     FOR_EACH_ITEM(i, count) {
-        uvec4 key = sorted_key(i, count);
+        uvec4 key = push.keys.at[i];
         WnSortedDraw draw = push.draws.at[part_of(key)];
         list.at[push.first_entry + i] = entry_of(key);
         batches.at[push.first_entry + i] = draw.batch;
-        if (starts_run(i, count)) {
+        if (starts_run(i)) {
             write_run(i, count, push.ranges.at[range_of(key)], draw);
         }
     }

@@ -9,14 +9,15 @@ void main()
     if (!takes(push.set, range.late_only)) {
         return;
     }
-    uint end_draw = range.first_draw + range.draw_count;
-    uint commands = runs_before(keys_before(end_draw)) - runs_before(keys_before(range.first_draw));
+    WnRun span = span_of(gl_WorkGroupID.x);
+    uint commands = runs_before(span.end) - runs_before(span.first);
     for (uint slice = THREAD; slice < range.slice_count; slice += THREADS) {
         uint left = commands - min(slice * range.slice_length, commands);
         push.words.at[range.first_word[push.set] + slice] = min(left, range.slice_length);
     }
 
     uvec2 vertices = uvec2(0);
+    uint end_draw = range.first_draw + range.draw_count;
     for (uint segment = 2 * range.first_draw + THREAD; segment < 2 * end_draw; segment += THREADS) {
         vertices = add_wide(vertices, multiply_wide(push.draws.at[segment / 2].count, instances_in(segment)));
     }

@@ -1,38 +1,58 @@
 #version 460
-// Merges every WN_MERGE_WAYS sorted runs into one. Each key finds its rank in all of them by binary
-// searches, side by side so that their loads overlap. Neighbours search alike, and share the loads.
-//
-// The CPU records merges enough for all the room. Those that the count does not call for end at once.
+// Merges every few sorted runs into one. A key searches several of the others at once, so that the
+// loads overlap. Neighbours search alike, and share them.
 
-#include "internal/depth_keys.glsl"
+#include "internal/depth_merging.glsl"
+
+WnDepthKeys source;
+uint ways, run;
+
+// The keys that come before the one at `own`, in the other runs of its group.
+uint rank_in_others(uint group, uint own, uvec4 key)
+{
+    WnRun span = span_of(range_of(key));
+    uint own_way = (own - group) / run;
+    uint rank = 0;
+    for (uint done = 0; done + 1 < ways; done += WN_SEARCHES_AT_ONCE) {
+        Search searches[WN_SEARCHES_AT_ONCE];
+        [[unroll]] for (uint s = 0; s < WN_SEARCHES_AT_ONCE; s++) {
+            uint way = done + s + uint(done + s >= own_way);
+            uint first = min(group + way * run, span.end); // So that no probe passes the keys.
+            searches[s] = open_search(first, run, span, own, key);
+        }
+        for (uint step = first_step(run); step > 0; step /= 2) {
+            uvec2 found[WN_SEARCHES_AT_ONCE];
+            [[unroll]] for (uint s = 0; s < WN_SEARCHES_AT_ONCE; s++) {
+                found[s] = WnItems(source).at[2 * probe_of(searches[s], step)];
+            }
+            [[unroll]] for (uint s = 0; s < WN_SEARCHES_AT_ONCE; s++) {
+                narrow(searches[s], probe_of(searches[s], step), found[s]);
+            }
+        }
+        [[unroll]] for (uint s = 0; s < WN_SEARCHES_AT_ONCE; s++) {
+            rank += rank_in_run(searches[s]);
+        }
+    }
+    return rank;
+}
 
 void main()
 {
     uint count = count_keys();
-    if (push.merges_done >= merges_for(count)) {
+    Schedule schedule = schedule_for(count);
+    if (push.merges_done >= schedule.merges) {
         return;
     }
-    uint from = start_of_keys(push.merges_done);
-    uint run = THREADS << push.merges_done * WN_MERGE_BITS;
+    ways = schedule.ways;
+    run = THREADS;
+    for (uint i = 0; i < push.merges_done; i++) {
+        run *= ways;
+    }
+    uint merges_left = schedule.merges - push.merges_done;
+    source = keys_with(merges_left);
     FOR_EACH_ITEM(i, count) {
-        uvec4 key = push.keys.at[from + i];
-        uint first = i & -(run * WN_MERGE_WAYS);
-        uint lesser[WN_MERGE_WAYS];
-        [[unroll]] for (uint way = 0; way < WN_MERGE_WAYS; way++) {
-            lesser[way] = 0;
-        }
-        for (uint left = run; left > 0; left /= 2) {
-            uint step = (left + 1) / 2;
-            [[unroll]] for (uint way = 0; way < WN_MERGE_WAYS; way++) {
-                uint probe = first + way * run + lesser[way] + step - 1;
-                bool is_lesser = precedes(push.keys.at[from + min(probe, count - 1)], key);
-                lesser[way] += is_lesser && probe < count ? step : 0;
-            }
-        }
-        uint place = first;
-        [[unroll]] for (uint way = 0; way < WN_MERGE_WAYS; way++) {
-            place += lesser[way];
-        }
-        push.keys.at[start_of_keys(push.merges_done + 1) + place] = key;
+        uvec4 key = source.at[i];
+        uint group = i - i % (run * ways);
+        keys_with(merges_left - 1).at[group + i % run + rank_in_others(group, i, key)] = key;
     }
 }

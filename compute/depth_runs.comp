@@ -4,15 +4,12 @@
 #include "internal/depth_keys.glsl"
 #include "internal/ledger_writer.glsl"
 
-uint key_count;
-
 uvec2 amounts_of(uint i)
 {
-    return uvec2(starts_run(i, key_count), 0);
+    return uvec2(starts_run(i), 0);
 }
 
 void main()
 {
-    key_count = count_keys();
-    write_ledger(push.run_ledger, key_count, push.room);
+    write_ledger(push.run_ledger, count_keys(), push.room);
 }

@@ -18,7 +18,7 @@ typedef struct job {
 typedef struct depth_sort {
     wn_context *context;
     job jobs[WN_MAX_VIEWS];
-    uint32_t job_count;
+    uint32_t job_count, most_merges;
 } depth_sort;
 
 wn_result wn_depth_sort_prepare(wn_view *const *views, uint32_t view_count)
@@ -63,6 +63,15 @@ static uint32_t most_keys_of(const wn_view *view)
     return view->awaits_late ? view->table.sorted.early_room : view->table.sorted.room;
 }
 
+static uint32_t merges_for(const wn_context *context, uint32_t keys)
+{
+    uint32_t merges = 0;
+    for (uint32_t run = wn_workgroup_size(context); run < keys; run *= WN_MOST_MERGE_WAYS) {
+        merges++;
+    }
+    return merges;
+}
+
 static job job_for(const wn_view *view, wn_phase phase)
 {
     const wn_sorted_table *table = &view->table.sorted;
@@ -85,7 +94,8 @@ static job job_for(const wn_view *view, wn_phase phase)
                           .first_entry = set == WN_LATE_SET ? table->early_room : 0,
                           .set = set,
                           .taken = wn_segments_drawn(view, has_one_cull ? WN_PHASE_ALL : phase),
-                          .orthographic = view->sight.apex.w == 0},
+                          .orthographic = view->sight.apex.w == 0,
+                          .most_merges = merges_for(view->context, most_keys_of(view))},
                  .most_keys = most_keys_of(view),
                  .range_count = table->range_count};
 }
@@ -132,15 +142,11 @@ static void step(VkCommandBuffer cmd, const depth_sort *s, wn_kernel kernel)
 
 static void merge(VkCommandBuffer cmd, depth_sort *s)
 {
-    uint32_t most_keys = 0;
-    for (uint32_t i = 0; i < s->job_count; i++) {
-        most_keys = WN_MAX(most_keys, s->jobs[i].most_keys);
-    }
-    for (uint32_t run = wn_workgroup_size(s->context); run < most_keys; run *= WN_MERGE_WAYS) {
-        step(cmd, s, WN_KERNEL_DEPTH_MERGE);
+    for (uint32_t done = 0; done < s->most_merges; done++) {
         for (uint32_t i = 0; i < s->job_count; i++) {
-            s->jobs[i].push.merges_done++;
+            s->jobs[i].push.merges_done = done;
         }
+        step(cmd, s, WN_KERNEL_DEPTH_MERGE);
     }
 }
 
@@ -149,13 +155,14 @@ void wn_cmd_depth_sort(VkCommandBuffer cmd, wn_view *const *views, uint32_t view
 {
     depth_sort s; /* Not zeroed: views without sorted batches come by here too. */
     s.context = views[0]->context;
-    s.job_count = 0;
+    s.job_count = s.most_merges = 0;
     for (uint32_t i = 0; i < view_count; i++) {
         if (most_keys_of(views[i]) == 0) {
             continue;
         }
         job *j = &s.jobs[s.job_count++];
         *j = job_for(views[i], phase);
+        s.most_merges = WN_MAX(s.most_merges, j->push.most_merges);
         if (!(s.context->features & WN_FEATURE_DRAW_INDIRECT_COUNT)) {
             zero_commands(cmd, views[i], &j->push);
         }

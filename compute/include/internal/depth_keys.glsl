@@ -31,61 +31,48 @@ uint count_keys()
     return total_of(open_ledger(push.segment_ledger)).x;
 }
 
-// ---- Keys. In order of significance: range, depth, instance and part. ----
+WnRun span_of(uint range)
+{
+    uint first_draw = push.ranges.at[range].first_draw;
+    return WnRun(keys_before(first_draw), keys_before(first_draw + push.ranges.at[range].draw_count));
+}
+
+// ---- Keys. The first two words are a 64-bit number to sort by: depth, and then instance. ----
 
 const uint INDEX_BITS = WN_ENTRY_LOD_SHIFT;
 
 // The entry is rotated, so that its index counts before its LOD and flags.
-uvec4 make_key(uint range, uint depth, uint entry, uint part)
+uvec4 make_key(uint depth, uint entry, uint part, uint range)
 {
-    return uvec4(range, depth, entry << 32 - INDEX_BITS | entry >> INDEX_BITS, part);
+    return uvec4(entry << 32 - INDEX_BITS | entry >> INDEX_BITS, depth, part, range);
 }
 
-uint range_of(uvec4 key)
+uvec2 order_of(uvec4 key)
 {
-    return key.x;
+    return key.xy;
 }
 
 uint entry_of(uvec4 key)
 {
-    return key.z >> 32 - INDEX_BITS | key.z << INDEX_BITS;
+    return key.x >> 32 - INDEX_BITS | key.x << INDEX_BITS;
 }
 
 uint part_of(uvec4 key)
 {
+    return key.z;
+}
+
+uint range_of(uvec4 key)
+{
     return key.w;
 }
 
-bool precedes(uvec4 a, uvec4 b)
+// ---- Once sorted: runs of neighbours that draw the same part ----
+
+bool starts_run(uint i)
 {
-    bvec4 less = lessThan(a, b);
-    bvec4 same = equal(a, b);
-    return less.x || same.x && (less.y || same.y && (less.z || same.z && less.w));
-}
-
-// ---- The two arrays, which each merge swaps ----
-
-uint start_of_keys(uint merges)
-{
-    return merges % 2 * push.room;
-}
-
-uint merges_for(uint count)
-{
-    return divide_up(findMSB((max(count, 1) - 1) / THREADS) + 1, WN_MERGE_BITS);
-}
-
-uvec4 sorted_key(uint i, uint count)
-{
-    return push.keys.at[start_of_keys(merges_for(count)) + i];
-}
-
-// ---- Runs of neighbours that draw the same part ----
-
-bool starts_run(uint i, uint count)
-{
-    uint earlier = part_of(sorted_key(max(i, 1) - 1, count));
-    return part_of(sorted_key(i, count)) != earlier || i == 0;
+    uint earlier = part_of(push.keys.at[max(i, 1) - 1]);
+    return part_of(push.keys.at[i]) != earlier || i == 0;
 }
 
 uint runs_before(uint key)

@@ -5,16 +5,15 @@
  *
  *     segments -> keys, in sorted blocks -> merged -> runs of one part -> commands
  *
- * A key holds depth and index, which would take a radix sort sixteen dispatches. Merging takes one
- * for each factor of WN_MERGE_WAYS, and needs no scan: no two keys are equal, so a key's place is
- * the number of lesser ones. */
+ * A key holds depth and index, which would take a radix sort sixteen dispatches. Merging takes two
+ * or three, and needs no scan; see depth_merging.glsl. */
 #ifndef WINNOW_INTERNAL_DEPTH_SORT_H
 #define WINNOW_INTERNAL_DEPTH_SORT_H
 
 #include "internal/expand.h"
 
-#define WN_MERGE_BITS 3U
-#define WN_MERGE_WAYS (1U << WN_MERGE_BITS)
+#define WN_SEARCHES_AT_ONCE 5U
+#define WN_MOST_MERGE_WAYS (1U + 3U * WN_SEARCHES_AT_ONCE)
 
 WN_ARRAY(WnDepthKeys, uvec4, 16) /* See depth_keys.glsl. */
 #define WN_DEPTH_KEY_BYTES 16U
@@ -72,6 +71,7 @@ WN_STRUCT(WnDepthSortPush)
     wn_uint set;
     wn_uint taken; /* The WN_SEGMENTS_OF that this phase sorts. */
     wn_uint orthographic;
+    wn_uint most_merges;
     wn_uint merges_done;
 };
 
