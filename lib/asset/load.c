@@ -48,15 +48,16 @@ typedef struct upload {
     uint32_t usage;
     const void *data;
     size_t size;
+    size_t spare; /* Bytes after the data. */
     wn_span staged;
 } upload;
 
 static wn_result stage(wn_context *context, upload *u)
 {
-    if (u->size == 0) {
+    if (u->size + u->spare == 0) {
         return WN_OK;
     }
-    const wn_buffer_desc desc = {.size = (u->size + 3) / 4 * 4, .usage = u->usage};
+    const wn_buffer_desc desc = {.size = (u->size + 3) / 4 * 4 + u->spare, .usage = u->usage};
     WN_TRY(wn_buffer_create(context, &desc, u->buffer));
     return wn_stage(context, u->data, u->size, &u->staged);
 }
@@ -94,6 +95,24 @@ static wn_part_detail detail_of(const wn_asset_contents *file, const wn_asset_pa
     return detail;
 }
 
+static bool is_blended(const wn_asset_contents *file, const wn_asset_part *part)
+{
+    return file->materials[part->material].alpha_mode == WN_ALPHA_BLEND;
+}
+
+/* A batch is sorted as one only if its parts have one index buffer. So if any blended part has wide
+ * indices, the others' are widened, and follow the asset's own. Returns how many that takes. */
+static uint64_t count_widened(const wn_asset_contents *file)
+{
+    uint64_t narrow = 0;
+    bool any_wide = false;
+    for (const wn_asset_part *part = file->parts; part < file->parts + file->part_count; part++) {
+        narrow += is_blended(file, part) && part->index_size == 2 ? part->index_count : 0;
+        any_wide |= is_blended(file, part) && part->index_size == 4;
+    }
+    return any_wide ? narrow : 0;
+}
+
 static wn_part part_of(const wn_asset_contents *file, const wn_asset_part *part,
                        const wn_load_desc *desc, const wn_loaded_asset *loaded)
 {
@@ -101,7 +120,6 @@ static wn_part part_of(const wn_asset_contents *file, const wn_asset_part *part,
     const wn_buffer *indices = narrow ? loaded->indices_16 : loaded->indices_32;
     const uint64_t batch = (uint64_t)desc->first_batch +
                            (desc->batches ? desc->batches[part->material] : part->material);
-    const bool blended = file->materials[part->material].alpha_mode == WN_ALPHA_BLEND;
     return (wn_part){.batch = (uint32_t)WN_MIN(batch, WN_MAX_BATCHES), /* Refused, not wrapped. */
                      .indices = {.buffer = indices->span.buffer,
                                  .offset = indices->span.offset,
@@ -109,7 +127,7 @@ static wn_part part_of(const wn_asset_contents *file, const wn_asset_part *part,
                      .count = part->index_count,
                      .first = part->first_index,
                      .base_vertex = (int32_t)part->base_vertex,
-                     .no_depth_write = blended && desc->blended_no_depth_write};
+                     .no_depth_write = is_blended(file, part) && desc->blended_no_depth_write};
 }
 
 static void link_details(const wn_asset_contents *file, const wn_asset_hierarchy *hierarchy,
@@ -144,8 +162,9 @@ static wn_result add_mesh(wn_scene *scene, const wn_asset_contents *file, const 
     return wn_scene_add_mesh(scene, &desc, out);
 }
 
+/* With `widened` NULL, every part keeps its indices. */
 static wn_result add_meshes(wn_scene *scene, const wn_asset_contents *file,
-                            const wn_load_desc *desc, wn_loaded_asset *loaded)
+                            const wn_load_desc *desc, uint32_t *widened, wn_loaded_asset *loaded)
 {
     const wn_host *host = &scene->context->host;
     loaded->mesh_count = file->mesh_count;
@@ -156,9 +175,18 @@ static wn_result add_meshes(wn_scene *scene, const wn_asset_contents *file,
         return WN_ERROR_OUT_OF_MEMORY;
     }
     wn_part_detail *details = (wn_part_detail *)(parts + file->part_count);
-    for (uint32_t i = 0; i < file->part_count; i++) {
-        details[i] = detail_of(file, &file->parts[i], loaded);
-        parts[i] = part_of(file, &file->parts[i], desc, loaded);
+    for (uint32_t i = 0, used = 0; i < file->part_count; i++) {
+        wn_asset_part part = file->parts[i];
+        if (widened && is_blended(file, &part) && part.index_size == 2) {
+            for (uint32_t n = 0; n < part.index_count; n++) {
+                widened[used + n] = file->indices_16[part.first_index + n];
+            }
+            part.index_size = 4;
+            part.first_index = file->index_32_count + used;
+            used += part.index_count;
+        }
+        details[i] = detail_of(file, &part, loaded);
+        parts[i] = part_of(file, &part, desc, loaded);
         parts[i].detail = &details[i];
     }
     wn_result result = WN_OK;
@@ -204,12 +232,24 @@ static wn_result load(VkCommandBuffer cmd, wn_scene *scene, const wn_asset_conte
 {
     wn_context *context = scene->context;
     const size_t tasks = desc->mesh_tasks;
+    const uint64_t widened_count = count_widened(file);
+    WN_CHECK(&context->host,
+             widened_count == 0 ||
+                 widened_count + file->index_32_count <= UINT32_MAX / sizeof(uint32_t),
+             WN_ERROR_LIMIT,
+             "the asset's 32-bit indices, with those of its blended parts, must fit in 4 GiB");
+    wn_transient widened = {0};
+    if (widened_count > 0) {
+        WN_TRY(wn_transient_allocate(context, WN_MEMORY_UPLOAD, widened_count * sizeof(uint32_t),
+                                     &widened));
+    }
     upload uploads[] = {{&loaded->vertices, WN_BUFFER_VERTEX, file->vertices,
                          .size = (size_t)file->vertex_count * file->vertex_stride},
                         {&loaded->indices_16, WN_BUFFER_INDEX, file->indices_16,
                          .size = file->index_16_count * sizeof(uint16_t)},
                         {&loaded->indices_32, WN_BUFFER_INDEX, file->indices_32,
-                         .size = file->index_32_count * sizeof(uint32_t)},
+                         .size = file->index_32_count * sizeof(uint32_t),
+                         .spare = (size_t)widened_count * sizeof(uint32_t)},
                         {&loaded->meshlet_vertices, WN_BUFFER_RAW, file->meshlet_vertices,
                          .size = tasks * file->meshlet_vertex_count * sizeof(uint32_t)},
                         {&loaded->meshlet_triangles, WN_BUFFER_RAW, file->meshlet_triangles,
@@ -218,7 +258,7 @@ static wn_result load(VkCommandBuffer cmd, wn_scene *scene, const wn_asset_conte
         WN_TRY(stage(context, &uploads[i]));
     }
     loaded->layout = layout_of(file);
-    WN_TRY(add_meshes(scene, file, desc, loaded));
+    WN_TRY(add_meshes(scene, file, desc, widened.mapped, loaded));
     WN_TRY(add_instances(scene, file, desc, loaded));
 
     wn_cmd_barrier(cmd, context, WN_BARRIER_ACQUIRE);
@@ -226,6 +266,11 @@ static wn_result load(VkCommandBuffer cmd, wn_scene *scene, const wn_asset_conte
         if (uploads[i].size > 0) {
             wn_cmd_copy(cmd, context, uploads[i].staged, (*uploads[i].buffer)->span);
         }
+    }
+    if (widened_count > 0) {
+        wn_cmd_copy(cmd, context, widened.span,
+                    wn_subspan(loaded->indices_32->span, file->index_32_count * sizeof(uint32_t),
+                               widened.span.size));
     }
     wn_cmd_barrier(cmd, context, WN_BARRIER_RELEASE);
     return WN_OK;

@@ -131,6 +131,28 @@ static void blended_parts_wait_for_the_late_phase_on_request(void **state)
     }
 }
 
+static void blended_parts_share_an_index_buffer_and_so_an_order(void **state)
+{
+    world *w = world_create(*state);
+    sample all_glass = SAMPLE;
+    all_glass.materials[0].alpha_mode = WN_ALPHA_BLEND;
+    wn_loaded_asset *loaded = NULL;
+    assert_ok(try_load(w, &all_glass, &(wn_load_desc){.batches = (uint32_t[]){0, 0}}, &loaded));
+    const uint32_t indices[] = {0, 1, 2, 0, 1, 2, 2, 3, 0, 0, 1, 3};
+    assert_buffer_holds(w->fixture, loaded->indices_32, indices, sizeof indices);
+
+    const wn_order order = WN_ORDER_BACK_TO_FRONT;
+    wn_view *view = aimed_view(w, &(wn_view_desc){.batch_orders = &order, .batch_order_count = 1});
+    assert_ok(wn_cmd_cull(fixture_cmd(w->fixture), &view, 1, WN_PHASE_ALL));
+    uint32_t ranges;
+    assert_int_equal(wn_view_ranges(view, 0, WN_PHASE_ALL, &ranges)->indices.type,
+                     VK_INDEX_TYPE_UINT32);
+    assert_int_equal(ranges, 1);
+    const outputs o = outputs_read(w->fixture, view);
+    assert_int_equal(o.command_count, 2);
+    assert_true(o.commands[0].first == 3 && o.commands[0].count == 6 && o.commands[1].first == 0);
+}
+
 /* Ids are handed out in order, so the first ones show that the scene held nothing. */
 static void assert_first_in_scene(world *w, const wn_loaded_asset *loaded)
 {
@@ -187,6 +209,7 @@ int main(void)
         fixture_test(instances_draw_their_parts_in_the_chosen_batches),
         fixture_test(the_host_can_place_the_meshes_itself),
         fixture_test(blended_parts_wait_for_the_late_phase_on_request),
+        fixture_test(blended_parts_share_an_index_buffer_and_so_an_order),
         fixture_test(a_refused_load_adds_nothing),
         fixture_test(running_out_of_memory_at_any_point_adds_nothing),
     };

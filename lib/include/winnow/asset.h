@@ -20,7 +20,9 @@ typedef struct wn_load_desc {
 
 /* What loading made. It owns its buffers and arrays, and needs the asset no longer. */
 typedef struct wn_loaded_asset {
-    /* Each holds the section of that name, and is NULL if the section is empty. */
+    /* Each holds the section of that name, and is NULL if the section is empty. If blended parts
+     * have both sizes of index, indices_32 goes on with the narrow ones widened, so that they all
+     * can be sorted together. */
     wn_buffer *vertices, *indices_16, *indices_32;
     wn_buffer *meshlet_vertices, *meshlet_triangles; /* With mesh_tasks. */
 
