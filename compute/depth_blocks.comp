@@ -24,12 +24,57 @@ uint ordered_bits(float value)
     return (1u << 31) + (value < 0 ? -magnitude : magnitude);
 }
 
-uvec4 key_of(uint n)
+// ---- With few segments, each workgroup numbers the keys itself, which spares a dispatch ----
+
+shared uint segment_starts[THREADS];
+
+bool plans_alone()
 {
-    Ledger segments = open_ledger(push.segment_ledger);
-    uint segment = entry_holding(segments, n);
-    uint entry = push.list.at[push.segments.at[segment].first + n - sum_before(segments, segment).x];
+    return WN_PLANS_ALONE(push.draw_count, THREADS);
+}
+
+// The first workgroup also leaves the ledger, for the kernels that follow.
+void plan()
+{
+    uint segments = 2 * push.draw_count;
+    uint own = instances_in(min(THREAD, segments - 1));
+    uint total;
+    uint start = workgroup_prefix(THREAD < segments ? own : 0, total);
+    segment_starts[THREAD] = start;
+    if (gl_WorkGroupID.x == 0 && THREAD <= segments) {
+        push.segment_ledger.before_entry[THREAD] = uvec2(start, 0);
+        if (THREAD == 0) {
+            push.segment_ledger.count = segments;
+            push.segment_ledger.chunk_shift = findMSB(THREADS); // One chunk, with zero before it.
+        }
+    }
+    barrier();
+}
+
+uint start_of(uint segment)
+{
+    return plans_alone() ? segment_starts[min(segment, THREADS - 1)]
+                         : sum_before(open_ledger(push.segment_ledger), segment).x;
+}
+
+uint segment_holding(uint n)
+{
+    uint segment = 0;
+    for (uint step = first_step(2 * push.draw_count); step > 0; step /= 2) {
+        segment += start_of(segment + step) <= n ? step : 0;
+    }
+    return segment;
+}
+
+// ---- A block ----
+
+uvec4 key_of(uint n, out WnRun span)
+{
+    uint segment = segment_holding(n);
+    uint entry = push.list.at[push.segments.at[segment].first + n - start_of(segment)];
     WnSortedDraw draw = push.draws.at[segment / 2];
+    WnSortedRange range = push.ranges.at[draw.range];
+    span = WnRun(start_of(2 * range.first_draw), start_of(2 * (range.first_draw + range.draw_count)));
     WnInstance instance = wn_decode_entry(push.sorted.scene, entry);
     uint depth = ordered_bits(squared_depth_of(wn_position(instance, draw.centre)));
     // Within a band the parts come together, and so share commands.
@@ -60,12 +105,15 @@ uvec4 sort_block(uvec4 key, WnRun span)
 
 void main()
 {
-    uint count = count_keys();
+    if (plans_alone()) {
+        plan();
+    }
+    uint count = start_of(2 * push.draw_count);
     WnDepthKeys target = keys_with(schedule_for(count).merges);
     for (uint first = gl_WorkGroupID.x * THREADS; first < count; first += gl_NumWorkGroups.x * THREADS) {
         uint n = first + THREAD;
-        uvec4 key = key_of(min(n, count - 1));
-        WnRun span = span_of(range_of(key));
+        WnRun span;
+        uvec4 key = key_of(min(n, count - 1), span);
         // A thread past the end is a range by itself, and so stays where it is.
         span = n < count ? WnRun(max(span.first, first) - first, span.end - first) : WnRun(THREAD, THREAD + 1);
         key = sort_block(key, span);

@@ -23,7 +23,7 @@ uint rank_in_others(uint group, uint own, uvec4 key)
         for (uint step = first_step(run); step > 0; step /= 2) {
             uvec2 found[WN_SEARCHES_AT_ONCE];
             [[unroll]] for (uint s = 0; s < WN_SEARCHES_AT_ONCE; s++) {
-                found[s] = WnItems(source).at[2 * probe_of(searches[s], step)];
+                found[s] = WnItems(source).at[2 * uint(probe_of(searches[s], step))];
             }
             [[unroll]] for (uint s = 0; s < WN_SEARCHES_AT_ONCE; s++) {
                 narrow(searches[s], probe_of(searches[s], step), found[s]);
@@ -50,7 +50,9 @@ void main()
     }
     uint merges_left = schedule.merges - push.merges_done;
     source = keys_with(merges_left);
-    FOR_EACH_ITEM(i, count) {
+    // The searches are bound by arithmetic, so every workgroup takes its share.
+    uint tile = min(divide_up(count, gl_NumWorkGroups.x * LANES) * LANES, THREADS);
+    for (uint i = gl_WorkGroupID.x * tile + THREAD; i < count && THREAD < tile; i += gl_NumWorkGroups.x * tile) {
         uvec4 key = source.at[i];
         uint group = i - i % (run * ways);
         keys_with(merges_left - 1).at[group + i % run + rank_in_others(group, i, key)] = key;

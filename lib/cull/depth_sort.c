@@ -1,6 +1,6 @@
 /* Sorts the survivors of sorted batches; internal/depth_sort.h has the scheme.
  *
- *     plan | blocks | merge | merge ... | runs | commands, finish
+ *     [plan] | blocks | merge | merge ... | runs | commands, finish
  *
  * Several views share every barrier, with a dispatch each. */
 #include "cull/depth_sort.h"
@@ -111,12 +111,19 @@ static void zero_commands(VkCommandBuffer cmd, const wn_view *view, const WnDept
     }
 }
 
+static bool needs_plan(const wn_context *context, const job *j)
+{
+    return !WN_PLANS_ALONE(j->push.draw_count, wn_workgroup_size(context));
+}
+
 static uint32_t workgroups_for(const wn_context *context, const job *j, wn_kernel kernel)
 {
     switch (kernel) {
     case WN_KERNEL_DEPTH_PLAN:
-        return WN_MIN(wn_workgroups_for(context, WN_SETS * j->push.draw_count + 1),
-                      wn_ledger_chunks(context));
+        return !needs_plan(context, j)
+                   ? 0
+                   : WN_MIN(wn_workgroups_for(context, WN_SETS * j->push.draw_count + 1),
+                            wn_ledger_chunks(context));
     case WN_KERNEL_DEPTH_RUNS:
         return WN_MIN(wn_workgroups_for(context, j->most_keys + 1), wn_ledger_chunks(context));
     case WN_KERNEL_DEPTH_FINISH:
@@ -156,6 +163,7 @@ void wn_cmd_depth_sort(VkCommandBuffer cmd, wn_view *const *views, uint32_t view
     depth_sort s; /* Not zeroed: views without sorted batches come by here too. */
     s.context = views[0]->context;
     s.job_count = s.most_merges = 0;
+    bool any_needs_plan = false;
     for (uint32_t i = 0; i < view_count; i++) {
         if (most_keys_of(views[i]) == 0) {
             continue;
@@ -163,12 +171,15 @@ void wn_cmd_depth_sort(VkCommandBuffer cmd, wn_view *const *views, uint32_t view
         job *j = &s.jobs[s.job_count++];
         *j = job_for(views[i], phase);
         s.most_merges = WN_MAX(s.most_merges, j->push.most_merges);
+        any_needs_plan |= needs_plan(s.context, j);
         if (!(s.context->features & WN_FEATURE_DRAW_INDIRECT_COUNT)) {
             zero_commands(cmd, views[i], &j->push);
         }
     }
     if (s.job_count > 0) {
-        step(cmd, &s, WN_KERNEL_DEPTH_PLAN);
+        if (any_needs_plan) {
+            step(cmd, &s, WN_KERNEL_DEPTH_PLAN);
+        }
         step(cmd, &s, WN_KERNEL_DEPTH_BLOCKS);
         merge(cmd, &s);
         step(cmd, &s, WN_KERNEL_DEPTH_RUNS);

@@ -12,6 +12,9 @@
 
 #include "internal/expand.h"
 
+/* Whether depth_blocks.comp does without depth_plan.comp. */
+#define WN_PLANS_ALONE(draw_count, threads) (2 * (draw_count) < (threads))
+
 #define WN_SEARCHES_AT_ONCE 5U
 #define WN_MOST_MERGE_WAYS (1U + 3U * WN_SEARCHES_AT_ONCE)
 
