@@ -8,7 +8,7 @@ target_compile_definitions(winnow_cli_harness PUBLIC
   WINNOW_CASES="${PROJECT_SOURCE_DIR}/tests/cases")
 target_link_libraries(winnow_cli_harness PUBLIC PkgConfig::cmocka PkgConfig::cli_test_libraries m)
 
-foreach(name bake bench cases failures models pictures reports shadows view)
+foreach(name bake bench blending cases failures models pictures reports shadows view)
   add_executable(test_cli_${name} test_${name}.c)
   winnow_strict_warnings(test_cli_${name})
   target_link_libraries(test_cli_${name} PRIVATE winnow_cli_harness)

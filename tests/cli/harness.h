@@ -120,6 +120,9 @@ typedef struct quad {
  * look from the origin down -Z, and at distance 10 all see from -10 to 10 vertically. */
 void write_quads(const quad *quads, size_t count);
 
+/* The same, with both materials half transparent. */
+void write_blended_quads(const quad *quads, size_t count);
+
 /* Rewrites quads.gltf with as many other nodes. */
 void replace_nodes(const char *json);
 

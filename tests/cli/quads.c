@@ -67,6 +67,20 @@ void write_quads(const quad *quads, size_t count)
     save(gltf);
 }
 
+void write_blended_quads(const quad *quads, size_t count)
+{
+    write_quads(quads, count);
+    json_t *gltf = json_load_file("quads.gltf", 0, NULL);
+    const json_t *materials = json_object_get(gltf, "materials");
+    for (size_t i = 0; i < json_array_size(materials); i++) {
+        json_t *material = json_array_get(materials, i);
+        const json_t *surface = json_object_get(material, "pbrMetallicRoughness");
+        json_array_set_new(json_object_get(surface, "baseColorFactor"), 3, json_real(0.5));
+        json_object_set_new(material, "alphaMode", json_string("BLEND"));
+    }
+    save(gltf);
+}
+
 void replace_nodes(const char *json)
 {
     json_t *gltf = json_load_file("quads.gltf", 0, NULL);

@@ -21,6 +21,7 @@ static VkDeviceSize copy_ranges(VkCommandBuffer cmd, const wn_view *view, VkBuff
     VkDeviceSize size = 0;
     FOR_EACH_RANGE (range, view) {
         size = append(cmd, range->commands, to, append(cmd, range->count, to, size));
+        size = append(cmd, range->list, to, size);
     }
     return size;
 }
@@ -47,9 +48,10 @@ void drawn_destroy(drawn_commands *d)
 
 void drawn_mark(const drawn_commands *d, bool *instances)
 {
-    const uint32_t *list = wn_readback_data(d->list);
     const uint32_t *words = wn_readback_data(d->ranges);
     FOR_EACH_RANGE (range, d->view) {
+        const uint32_t *own_list = words + 1 + range->commands.size / 4;
+        const uint32_t *list = range->order == WN_ORDER_ANY ? wn_readback_data(d->list) : own_list;
         for (size_t i = 0; i < words[0]; i++) {
             const VkDrawIndexedIndirectCommand *c =
                 (const void *)(words + 1 + i * range->stride / 4);
@@ -57,6 +59,6 @@ void drawn_mark(const drawn_commands *d, bool *instances)
                 instances[wn_list_entry_decode(list[c->firstInstance + n]).index] = true;
             }
         }
-        words += 1 + range->commands.size / 4;
+        words = own_list + range->list.size / 4;
     }
 }

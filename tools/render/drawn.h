@@ -7,7 +7,7 @@
 
 typedef struct drawn_commands {
     const wn_view *view;
-    wn_readback *list, *ranges; /* Each range's count, and then its commands. */
+    wn_readback *list, *ranges; /* Each range's count, its commands and any list of its own. */
 } drawn_commands;
 
 /* After the view's last cull. `out` starts zeroed, and is to be destroyed even after a failure. */

@@ -28,7 +28,8 @@ static bool add_meshes(const gpu_model *g, const model *m, wn_part *parts, wn_me
                              .indices = indices,
                              .count = part->index_count,
                              .first = part->first_index,
-                             .base_vertex = (int32_t)part->base_vertex};
+                             .base_vertex = (int32_t)part->base_vertex,
+                             .no_depth_write = m->materials[part->material].alpha == MODEL_BLENDED};
     }
     wn_lod lods[WN_MAX_LODS] = {0};
     for (uint32_t i = 0; i < m->mesh_count; i++) {
@@ -86,8 +87,8 @@ static bool fill_scene(const gpu_model *g, const model *m)
 
 static bool load_baked(VkCommandBuffer cmd, const model *m, gpu_model *g)
 {
-    /* Blended materials are drawn opaque here, so they do write depth. */
-    TRY(wn_cmd_load_asset(cmd, g->scene, m->baked, &(wn_load_desc){.meshes_only = true},
+    TRY(wn_cmd_load_asset(cmd, g->scene, m->baked,
+                          &(wn_load_desc){.meshes_only = true, .blended_no_depth_write = true},
                           &g->baked));
     g->vertices = g->baked->vertices;
     g->layout = g->baked->layout;

@@ -58,7 +58,8 @@ static bool remake_views(renderer *r)
     shadows_destroy(&r->shadows);
     r->view = NULL;
     r->shadows = (shadows){0};
-    TRY(wn_view_create(r->resident.scene, &desc, &r->view));
+    const wn_view_desc sorting = glass_sorted_in(&r->surfaces.glass, r->model, desc);
+    TRY(wn_view_create(r->resident.scene, &sorting, &r->view));
     return !settings->shadows ||
            shadows_create(renderer_context(r), &r->surfaces,
                           cascade_size(settings->size[0], settings->size[1]), desc, &r->shadows);
@@ -143,6 +144,12 @@ bool renderer_draw_survivors(wn_pass *pass, const renderer *r)
     return surfaces_draw(pass, &r->surfaces, style, r->view, WN_PHASE_ALL);
 }
 
+bool renderer_draw_sky_and_glass(wn_pass *pass, const renderer *r)
+{
+    return sky_draw(pass, &r->sky) &&
+           surfaces_draw_glass(pass, &r->surfaces, shading_of(r), r->view);
+}
+
 static bool draw_picture(wn_pass *pass, const renderer *r, wn_phase phase)
 {
     const bool last = phase != WN_PHASE_EARLY;
@@ -156,7 +163,7 @@ static bool draw_picture(wn_pass *pass, const renderer *r, wn_phase phase)
         drawn = surfaces_draw(pass, &r->surfaces, shading_of(r), r->view, phase);
     }
     /* The sky follows the rest, so that only what is left uncovered is shaded. */
-    return drawn && (!last || sky_draw(pass, &r->sky));
+    return drawn && (!last || renderer_draw_sky_and_glass(pass, r));
 }
 
 static bool draw_view(VkCommandBuffer cmd, const renderer *r, const wn_pass_desc *desc,
@@ -215,6 +222,7 @@ bool renderer_draw(VkCommandBuffer cmd, renderer *r, const model_camera *camera)
         !aim(r, camera)) {
         return false;
     }
+    glass_sort_panes(&r->surfaces.glass, r->model, camera);
     TRY(wn_cmd_update_scene(cmd, r->resident.scene));
     stopwatch_lap(cmd, r->stopwatch, "scene update");
     const frame_views all = views_of(r);

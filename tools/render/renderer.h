@@ -62,8 +62,9 @@ wn_camera renderer_camera(const renderer *r, const model_camera *from);
 /* Records a whole frame: the scene's update, and each phase's cull and render passes. */
 bool renderer_draw(VkCommandBuffer cmd, renderer *r, const model_camera *camera);
 
-/* After renderer_draw: shades all that its cull kept, for the pass's camera. */
+/* After renderer_draw: these shade all that its cull kept, for the pass's camera. Glass is last. */
 bool renderer_draw_survivors(wn_pass *pass, const renderer *r);
+bool renderer_draw_sky_and_glass(wn_pass *pass, const renderer *r);
 
 /* Of the camera's view, in the newest frame that has completed. */
 bool renderer_stats(const renderer *r, wn_view_stats *out);

@@ -34,15 +34,20 @@ static bool create_materials(wn_context *context, surfaces *s)
         [SURFACE_REMOVED] = {vertex, WN_SPIRV(sunlit_frag), .depth_test = WN_DEPTH_NEARER},
         [SURFACE_DEPTH_ONLY] = {.vertex = vertex},
         [SURFACE_CASTER] = {vertex, .depth_clamp = true}};
-    const uint32_t direct = s->direct;
+    const uint32_t constants[] = {s->direct, true}; /* The second, for blending alone. */
     for (surface_style style = 0; style < SURFACE_STYLE_COUNT; style++) {
         wn_material_desc desc = styles[style];
-        desc.constants = &direct;
+        desc.constants = constants;
         desc.constant_count = 1;
         desc.properties = s->values;
         TRY(wn_material_create(context, &desc, &s->materials[style][ONE_SIDED]));
         desc.cull = WN_CULL_NONE;
         TRY(wn_material_create(context, &desc, &s->materials[style][DOUBLE_SIDED]));
+        if (s->glass.orders && style <= SURFACE_MESHLETS) {
+            desc.constant_count = COUNT_OF(constants);
+            desc.blend = WN_BLEND_ALPHA;
+            TRY(wn_material_create(context, &desc, &s->blended[style]));
+        }
     }
     return true;
 }
@@ -59,7 +64,7 @@ bool surfaces_create(wn_context *context, const model *m, const gpu_model *resid
         out->sides[i] = m->materials[i].double_sided ? DOUBLE_SIDED : ONE_SIDED;
     }
     TRY(wn_properties_create(context, sizeof(SurfaceValues), &out->values));
-    return create_materials(context, out);
+    return glass_create(m, direct, &out->glass) && create_materials(context, out);
 }
 
 void surfaces_destroy(surfaces *s)
@@ -67,7 +72,9 @@ void surfaces_destroy(surfaces *s)
     for (surface_style style = 0; style < SURFACE_STYLE_COUNT; style++) {
         wn_material_destroy(s->materials[style][ONE_SIDED]);
         wn_material_destroy(s->materials[style][DOUBLE_SIDED]);
+        wn_material_destroy(s->blended[style]);
     }
+    glass_destroy(&s->glass);
     wn_properties_destroy(s->values);
     wn_buffer_destroy(s->meshlet_marks);
     free(s->sides);
@@ -76,6 +83,13 @@ void surfaces_destroy(surfaces *s)
 bool surfaces_paint(VkCommandBuffer cmd, wn_context *context, surfaces *s, paint chosen)
 {
     s->paint = chosen;
+    if (s->glass.orders && !s->glass.materials) {
+        if (!glass_upload(cmd, context, s->model, &s->glass)) {
+            return false;
+        }
+        TRY(wn_properties_set_buffer(s->values, offsetof(SurfaceValues, glass),
+                                     s->glass.materials));
+    }
     if (chosen != PAINT_MESHLET || s->meshlet_marks) {
         return true;
     }
@@ -133,6 +147,29 @@ static bool draw_everything(wn_pass *pass, const surfaces *s, uint32_t batch, bo
     return true;
 }
 
+static bool draw_every_pane(wn_pass *pass, const surfaces *s, const wn_material *blended)
+{
+    const model *m = s->model;
+    for (const pane *at = s->glass.panes; at < s->glass.panes + s->glass.pane_count; at++) {
+        const model_instance *instance = &m->instances[at->instance];
+        const model_lod *finest = &m->meshes[instance->mesh].lods[0];
+        TRY(wn_set_facing(pass, facing_of(&instance->transform)));
+        for (uint32_t p = finest->first_part; p < finest->first_part + finest->part_count; p++) {
+            const uint32_t material = m->parts[p].material;
+            if (!is_blended(m, material)) {
+                continue;
+            }
+            TRY(wn_properties_set(s->values, offsetof(SurfaceValues, material), &material,
+                                  sizeof material));
+            TRY(wn_set_material(pass, blended, NULL));
+            if (!gpu_model_draw_part(pass, &s->resident, m, p, at->instance)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
 static bool set_colour(const surfaces *s, surface_style style, uint32_t material, wn_phase phase)
 {
     const model_material *source = &s->model->materials[material];
@@ -146,6 +183,8 @@ static bool set_colour(const surfaces *s, surface_style style, uint32_t material
         albedo = ALBEDO_BY_INSTANCE;
     } else if (s->paint == PAINT_LOD) {
         albedo = ALBEDO_BY_LOD;
+    } else if (is_blended(s->model, material)) {
+        albedo = ALBEDO_BY_GLASS;
     }
     TRY(wn_properties_set(s->values, offsetof(SurfaceValues, albedo), &albedo, sizeof albedo));
     TRY(wn_properties_set(s->values, offsetof(SurfaceValues, colour), colour, sizeof(float[3])));
@@ -160,6 +199,9 @@ bool surfaces_draw(wn_pass *pass, const surfaces *s, surface_style style, const 
     const uint32_t batch_count = merged ? SIDEDNESS_COUNT : s->model->material_count;
     bool drawn = gpu_model_bind(pass, &s->resident);
     for (uint32_t batch = 0; drawn && batch < batch_count; batch++) {
+        if (!merged && is_blended(s->model, batch)) {
+            continue;
+        }
         if (!merged && !set_colour(s, style, batch, phase)) {
             return false;
         }
@@ -168,4 +210,20 @@ bool surfaces_draw(wn_pass *pass, const surfaces *s, surface_style style, const 
                           : wn_cmd_draw_view(pass, view, batch, phase) == WN_OK;
     }
     return drawn;
+}
+
+bool surfaces_draw_glass(wn_pass *pass, const surfaces *s, surface_style style, const wn_view *view)
+{
+    if (!s->glass.orders) {
+        return true;
+    }
+    if (!gpu_model_bind(pass, &s->resident) ||
+        !set_colour(s, style, s->glass.batch, WN_PHASE_LATE)) {
+        return false;
+    }
+    if (s->direct) {
+        return draw_every_pane(pass, s, s->blended[style]);
+    }
+    TRY(wn_set_material(pass, s->blended[style], NULL));
+    return wn_cmd_draw_view(pass, view, s->glass.batch, WN_PHASE_LATE) == WN_OK;
 }

@@ -3,6 +3,7 @@
 #define WINNOW_RENDER_SURFACES_H
 
 #include "render/camera.h"
+#include "render/glass.h"
 #include "render/gpu_model.h"
 #include "render/paint.h"
 
@@ -24,6 +25,8 @@ typedef struct surfaces {
     bool direct;     /* Ignores views' outputs, and draws everything at its finest. */
     uint32_t *sides; /* ONE_SIDED or DOUBLE_SIDED, for each of the model's materials. */
     wn_material *materials[SURFACE_STYLE_COUNT][SIDEDNESS_COUNT];
+    wn_material *blended[SURFACE_STYLE_COUNT]; /* For the styles that shade, given any glass. */
+    glass glass;
     wn_properties *values; /* SurfaceValues */
     paint paint;
     wn_buffer *meshlet_marks; /* Made when first needed. */
@@ -42,7 +45,12 @@ bool surfaces_paint(VkCommandBuffer cmd, wn_context *context, surfaces *s, paint
 bool surfaces_aim(const surfaces *s, const model_camera *camera, const double origin[3],
                   const ball *extent);
 
+/* Glass is left out, unless as a caster. */
 bool surfaces_draw(wn_pass *pass, const surfaces *s, surface_style style, const wn_view *view,
                    wn_phase phase);
+
+/* After all else, for a view that glass_sorted_in has described. */
+bool surfaces_draw_glass(wn_pass *pass, const surfaces *s, surface_style style,
+                         const wn_view *view);
 
 #endif

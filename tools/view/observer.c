@@ -68,7 +68,7 @@ static bool draw_contents(VkCommandBuffer cmd, const observer *o, bool with_remo
     const bool drawn = renderer_draw_survivors(pass, r) &&
                        (!with_removed || surfaces_draw(pass, &r->surfaces, SURFACE_REMOVED, o->view,
                                                        WN_PHASE_ALL)) &&
-                       sky_draw(pass, &r->sky) && frustum_draw(pass, &o->frustum);
+                       renderer_draw_sky_and_glass(pass, r) && frustum_draw(pass, &o->frustum);
     return wn_end_pass(pass) == WN_OK && drawn;
 }
 

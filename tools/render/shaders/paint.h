@@ -5,6 +5,7 @@
 #define ALBEDO_GIVEN 0U
 #define ALBEDO_BY_INSTANCE 1U
 #define ALBEDO_BY_LOD 2U
+#define ALBEDO_BY_GLASS 3U
 
 /* In linear RGB: a rainbow with a colour for each LOD, and then eight paler or darker ones. */
 #define PALETTE_SIZE 16U

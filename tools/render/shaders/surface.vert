@@ -22,5 +22,7 @@ void main()
         albedo = colour_of_instance(instance.index);
     } else if (values.albedo == ALBEDO_BY_LOD) {
         albedo = palette[instance.lod];
+    } else if (BLENDED && values.albedo == ALBEDO_BY_GLASS) {
+        albedo = glass_material(values).colour;
     }
 }

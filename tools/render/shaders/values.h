@@ -6,6 +6,15 @@
 #include "sun.h"
 #include "winnow/layout.h"
 
+WN_STRUCT(GlassMaterial)
+{
+    WN_VEC3(colour);
+    float opacity;
+    wn_uint double_sided;
+};
+
+WN_ARRAY(GlassMaterials, GlassMaterial, 16)
+
 WN_BLOCK(SurfaceValues)
 {
     WN_VEC3(colour);
@@ -21,6 +30,9 @@ WN_BLOCK(SurfaceValues)
     WN_POINTER(WnWords) meshlet_marks; /* See render/meshlet_marks.h. */
     wn_uint vertex_count;
     wn_uint albedo; /* An ALBEDO_ source. */
+
+    WN_POINTER(GlassMaterials) glass;
+    wn_uint material; /* For direct draws of glass. */
 };
 
 /* The ray through the point (x, y) of clip space is forward + x * right + y * down. */
