@@ -88,12 +88,13 @@ uvec4 sort_block(uvec4 key, WnRun span)
     orders[THREAD] = order_of(key);
     barrier();
     for (uint run = 1; run < THREADS; run *= 2) {
-        Search search = open_search(THREAD & -run ^ run, run, span, THREAD, key);
+        uint other = THREAD & -run ^ run;
+        Search search = open_search(other, run, span, THREAD, key);
         for (uint step = run; step > 0; step /= 2) {
             int probe = probe_of(search, step);
             narrow(search, probe, orders[probe]);
         }
-        uint place = (THREAD & ~run) + rank_in_run(search);
+        uint place = (THREAD & ~run) + place_found(search) - other;
         barrier();
         orders[place] = key.xy;
         others[place] = key.zw;

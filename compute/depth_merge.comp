@@ -7,18 +7,20 @@
 WnDepthKeys source;
 uint ways, run;
 
-// The keys that come before the one at `own`, in the other runs of its group.
-uint rank_in_others(uint group, uint own, uvec4 key)
+// The key's place in its own run, moved on by what comes before it in the others of its group.
+uint place_of(uint own, uvec4 key)
 {
     WnRun span = span_of(range_of(key));
-    uint own_way = (own - group) / run;
-    uint rank = 0;
+    uint own_way = own / run % ways;
+    uint group = (own / run - own_way) * run;
+    uint place = own - own_way * run;
     for (uint done = 0; done + 1 < ways; done += WN_SEARCHES_AT_ONCE) {
         Search searches[WN_SEARCHES_AT_ONCE];
         [[unroll]] for (uint s = 0; s < WN_SEARCHES_AT_ONCE; s++) {
             uint way = done + s + uint(done + s >= own_way);
             uint first = min(group + way * run, span.end); // So that no probe passes the keys.
             searches[s] = open_search(first, run, span, own, key);
+            place -= first;
         }
         for (uint step = first_step(run); step > 0; step /= 2) {
             uvec2 found[WN_SEARCHES_AT_ONCE];
@@ -30,10 +32,10 @@ uint rank_in_others(uint group, uint own, uvec4 key)
             }
         }
         [[unroll]] for (uint s = 0; s < WN_SEARCHES_AT_ONCE; s++) {
-            rank += rank_in_run(searches[s]);
+            place += place_found(searches[s]);
         }
     }
-    return rank;
+    return place;
 }
 
 void main()
@@ -54,7 +56,6 @@ void main()
     uint tile = min(divide_up(count, gl_NumWorkGroups.x * LANES) * LANES, THREADS);
     for (uint i = gl_WorkGroupID.x * tile + THREAD; i < count && THREAD < tile; i += gl_NumWorkGroups.x * tile) {
         uvec4 key = source.at[i];
-        uint group = i - i % (run * ways);
-        keys_with(merges_left - 1).at[group + i % run + rank_in_others(group, i, key)] = key;
+        keys_with(merges_left - 1).at[place_of(i, key)] = key;
     }
 }

@@ -7,6 +7,7 @@
 
 _Static_assert(sizeof(WnDepthSortPush) <= WN_MAX_PUSH_BYTES,
                "every device takes the push constants");
+_Static_assert(WN_MAX_INSTANCES <= WN_ENTRY_INDEX_MASK, "a key has a next higher one");
 _Static_assert(WN_MAX_RANGES <= WN_MAX_DISPATCH, "one dispatch finishes a view");
 
 typedef struct job {

@@ -41,17 +41,15 @@ WnDepthKeys keys_with(uint merges_left)
 struct Search {
     int before; // The last place known to come before the key.
     int last;
-    uint first;
     uvec2 bound;
 };
 
-// In the run from `first`, for the key at `own`. One that misses the span finds the same whatever
-// it probes.
+// In the run from `first`, for the key at `own`. No index has every bit set, so nothing carries.
 Search open_search(uint first, uint length, WnRun span, uint own, uvec4 key)
 {
     uint start = clamp(span.first, first, first + length);
     uint end = clamp(span.end, start, first + length);
-    return Search(int(start) - 1, int(end) - 1, first, add_wide(order_of(key), uvec2(first < own, 0)));
+    return Search(int(start) - 1, int(end) - 1, order_of(key) + uvec2(first < own, 0));
 }
 
 uint first_step(uint length)
@@ -71,9 +69,9 @@ void narrow(inout Search search, int probe, uvec2 found)
     search.before = mix(search.before, probe, mix(less.y, less.x, found.y == search.bound.y));
 }
 
-uint rank_in_run(Search search)
+uint place_found(Search search)
 {
-    return uint(search.before + 1) - search.first;
+    return uint(search.before + 1);
 }
 
 #endif
