@@ -17,6 +17,7 @@ function(winnow_grain_test topic)
   target_compile_definitions(grain_${topic}_tasks_test PRIVATE MESH_TASKS)
 endfunction()
 
+winnow_grain_test(cuts)
 winnow_grain_test(errors)
 winnow_grain_test(flight)
 winnow_grain_test(frames)

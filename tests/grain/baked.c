@@ -17,7 +17,7 @@ const wn_asset *bake_for_stage(fixture *f, wn_bake_desc desc)
     desc.attribute_count = 1;
     desc.materials = materials;
     desc.material_count = LENGTH(materials);
-    desc.options.max_lods = 1;
+    desc.options.max_lods = desc.options.max_lods > 0 ? desc.options.max_lods : 1;
     desc.logger = log_into(&f->log);
     wn_asset *asset = NULL;
     assert_ok(wn_bake(&desc, &asset));

@@ -9,7 +9,7 @@
 #include <winnow/bake.h>
 
 /* Fills in the attributes, materials and logger. Each vertex starts with three floats, and a part's
- * material is its batch on a stage. No LODs are made. */
+ * material is its batch on a stage. LODs are made only if the options ask. */
 const wn_asset *bake_for_stage(fixture *f, wn_bake_desc desc);
 
 wn_load_desc stage_load_desc(const fixture *f);
