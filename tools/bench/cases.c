@@ -1,7 +1,7 @@
 /* Every case. The sizes in software keep a default run to about a minute on two cores. */
 #include "bench/case.h"
 
-enum { K = 1 << 10, M = 1 << 20, CLOUD_BYTES = 200, CITY_BYTES = 110 };
+enum { K = 1 << 10, M = 1 << 20, CLOUD_BYTES = 200, MOTION_BYTES = 600, CITY_BYTES = 110 };
 
 /* clang-format off */
 const bench_case cases[] = {
@@ -9,7 +9,9 @@ const bench_case cases[] = {
      run_cloud, M, CLOUD_BYTES, .in_software = M, .charted = true, .meshes = 1},
     {"cloud-16m", "2^24 instances, as many in view",
      run_cloud, 16 * M, CLOUD_BYTES, .charted = true, .meshes = 1},
-    {"cloud-16m-far", "the same with no far plane",
+    {"cloud-64m", "2^26 instances, likewise",
+     run_cloud, 64 * M, CLOUD_BYTES, .meshes = 1, .weighed = true},
+    {"cloud-16m-far", "cloud-16m with no far plane",
      run_cloud, 16 * M, CLOUD_BYTES, .meshes = 1, .no_far_plane = true},
     {"cloud-16m-far-mixed", "the same over 1,024 meshes",
      run_cloud, 16 * M, CLOUD_BYTES, .in_software = 256 * K, .meshes = 1024, .no_far_plane = true},
@@ -33,6 +35,14 @@ const bench_case cases[] = {
      run_cloud_frame, 16 * M, CLOUD_BYTES, .charted = true, .meshes = 1},
     {"sort-100k", "100,000 of cloud-1m back to front, against unsorted",
      run_sorted, M, CLOUD_BYTES, .in_software = 64 * K, .meshes = 1},
+    {"move-cpu", "the update when 100,000 of cloud-1m move, from the CPU",
+     run_cpu_moves, M, MOTION_BYTES, .in_software = 64 * K},
+    {"move-gpu", "the update when all of cloud-1m move, from a buffer",
+     run_gpu_moves, M, MOTION_BYTES, .in_software = 64 * K},
+    {"churn", "2^22 drifting instances, 1% replaced each frame",
+     run_churn, 4 * M, MOTION_BYTES, .in_software = 0},
+    {"load-16m", "from an array of 2^24 to the first culled frame",
+     run_load, 16 * M, MOTION_BYTES, .in_software = 0},
     {"views-5", "a camera and four cascades, against five calls",
      run_views, 4 * M, 3 * CITY_BYTES, .in_software = 64 * K, .charted = true},
     {"city-street", "whole frames, against frustum culling",

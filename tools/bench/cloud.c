@@ -166,6 +166,24 @@ static bool measure(const gpu *g, race_rules rules, cloud *c, bench_result *out)
     return !culls || count_survivors(c, out);
 }
 
+/* Of the scene and one view: what destroying them gives back. */
+static bool weigh(const gpu *g, cloud *c, bench_result *out)
+{
+    wn_context *context = g->handles->context;
+    wn_view_destroy(c->timed.view);
+    c->timed.view = NULL;
+    bool ok = let_memory_settle(g);
+    const VkDeviceSize with = wn_context_buffer_bytes(context);
+    wn_view_destroy(c->plain.view);
+    wn_scene_destroy(c->resident.scene);
+    c->plain.view = NULL;
+    c->resident.scene = NULL;
+    ok = ok && let_memory_settle(g);
+    const double bytes = (double)(with - wn_context_buffer_bytes(context));
+    out->figures[0] = (figure){"bytes_each", bytes / out->instances};
+    return ok;
+}
+
 static bool run(const gpu *g, const bench_case *spec, work w, race_rules rules, bench_result *out)
 {
     model m;
@@ -176,7 +194,7 @@ static bool run(const gpu *g, const bench_case *spec, work w, race_rules rules, 
     cloud c = {0};
     bool ok = (!spec->reshape || spec->reshape(&m)) && set_up(g, spec, w, &m, &c);
     model_free(&m);
-    ok = ok && measure(g, rules, &c, out);
+    ok = ok && measure(g, rules, &c, out) && (!spec->weighed || weigh(g, &c, out));
 
     ok = wn_device_wait(g->device) == WN_OK && ok;
     wn_view_destroy(c.plain.view);

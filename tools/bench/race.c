@@ -152,6 +152,7 @@ static bool collect(track *t)
         double *own = &t->samples[first];
         t->contenders[i].cpu_us = median(own, t->rules.frames);
         t->contenders[i].cpu_spread_us = interquartile_range(own, t->rules.frames);
+        t->contenders[i].worst_cpu_us = own[t->rules.frames - 1];
         for (uint32_t frame = 0; frame < t->rules.frames; frame++) {
             const uint64_t *ticks = t->ticks[first + frame];
             own[frame] =
@@ -162,6 +163,7 @@ static bool collect(track *t)
         }
         t->contenders[i].gpu_us = median(own, t->rules.frames);
         t->contenders[i].gpu_spread_us = interquartile_range(own, t->rules.frames);
+        t->contenders[i].worst_gpu_us = own[t->rules.frames - 1];
     }
     return true;
 }
@@ -176,6 +178,17 @@ bool race(const gpu *g, race_rules rules, contender *contenders, uint32_t count)
     free(t.samples);
     free(t.ticks);
     return ok;
+}
+
+bool let_memory_settle(const gpu *g)
+{
+    enum { IDLE_FRAMES = 32 };
+    for (int frame = 0; frame < IDLE_FRAMES; frame++) {
+        VkCommandBuffer cmd;
+        TRY(wn_device_begin_frame(g->device, &cmd));
+        TRY(wn_device_submit(g->device, VK_NULL_HANDLE, VK_NULL_HANDLE));
+    }
+    return wn_device_wait(g->device) == WN_OK;
 }
 
 bool let_room_grow(const gpu *g, const wn_view *view, contender *c)

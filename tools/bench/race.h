@@ -34,6 +34,7 @@ typedef struct contender {
     double gpu_us;
     double cpu_us;                       /* Spent in `record`. */
     double gpu_spread_us, cpu_spread_us; /* Interquartile ranges. */
+    double worst_gpu_us, worst_cpu_us;
 } contender;
 
 /* Warms the GPU up, then runs every contender once a frame, by default on a cold cache. Returns
@@ -43,6 +44,9 @@ bool race(const gpu *g, race_rules rules, contender *contenders, uint32_t count)
 /* Runs a contender's first frame until its view has room for all that it expands, as it would have
  * a few frames into a game. */
 bool let_room_grow(const gpu *g, const wn_view *view, contender *c);
+
+/* Runs empty frames until Winnow has given back all memory that is not in use. */
+bool let_memory_settle(const gpu *g);
 
 /* Sorts the values. */
 double median(double *values, uint32_t count);

@@ -87,7 +87,7 @@ static void write_size_charts(FILE *page, const session *s)
             culls[levels++] = curve_of(t, t->name, CULLING);
         } else {
             const curve pair[] = {curve_of(t, "Winnow", WHOLE), curve_of(t, "baseline", BASELINE)};
-            write_curves(page, t->name, pair, COUNT_OF(pair));
+            write_curves(page, t->name, pair, t->result.baseline_us > 0 ? 2 : 1);
         }
     }
     if (levels > 0) {

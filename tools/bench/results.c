@@ -38,6 +38,15 @@ static json_t *passes_to_json(const pass_time *passes)
     return object;
 }
 
+static json_t *figures_to_json(const figure *figures)
+{
+    json_t *object = figures[0].name ? json_object() : NULL;
+    for (uint32_t i = 0; i < MOST_FIGURES && figures[i].name; i++) {
+        (void)json_object_set_new(object, figures[i].name, json_real(figures[i].value));
+    }
+    return object;
+}
+
 static json_t *smaller_to_json(const trial *t)
 {
     json_t *list = t->smaller_count > 0 ? json_array() : NULL;
@@ -55,7 +64,7 @@ static json_t *trial_to_json(const trial *t)
     const bool has_triangles = t->spec.subject || r->triangles > 0;
     const bool compared = t->gpu_change.before_us > 0;
     /* clang-format off */
-    return json_pack("{ss sI sI sI sf sf sf sf sf so* so* so* so* so* so* so* so* so* so* so*}",
+    return json_pack("{ss sI sI sI sf sf sf sf sf so* so* so* so* so* so* so* so* so* so* so* so*}",
         "name", t->name,
         "instances", (json_int_t)r->instances,
         "drawn", (json_int_t)r->drawn,
@@ -70,6 +79,7 @@ static json_t *trial_to_json(const trial *t)
         "group_us", time_if_any(r->group_us),
         "passes", passes_to_json(r->passes),
         "baseline_triangles", r->baseline_triangles ? json_integer((json_int_t)r->baseline_triangles) : NULL,
+        "figures", figures_to_json(r->figures),
         "triangles_drawn", has_triangles ? json_integer((json_int_t)r->triangles) : NULL,
         "pixel_owners", count_if_any(r->pixel_owners),
         "resized", t->resized ? json_true() : NULL,

@@ -52,7 +52,7 @@ static void add_row(const trial *t, table *out)
         {is_level ? "frame" : "median", time_cell(r->gpu_us)},
         {"spread", cell_if(true, "%.1f%%", 100 * r->spread_us / r->gpu_us)},
         {"baseline", time_cell(r->baseline_us)},
-        {"ratio", cell_if(true, "%.2fx", r->baseline_us / r->gpu_us)},
+        {"ratio", cell_if(r->baseline_us > 0, "%.2fx", r->baseline_us / r->gpu_us)},
         {"cpu", time_cell(r->cpu_us)},
         {"base cpu", time_cell(r->baseline_cpu_us)},
         {"owners", count_cell(r->pixel_owners > 0, r->pixel_owners)},
@@ -128,6 +128,16 @@ static void print_cells(const table *t)
     }
 }
 
+static void print_figures(const trial *t)
+{
+    const figure *figures = t->result.figures;
+    for (uint32_t i = 0; i < MOST_FIGURES && figures[i].name; i++) {
+        printf("%s%s %s %.1f", i == 0 ? t->name : "", i == 0 ? ":" : ",", figures[i].name,
+               figures[i].value);
+    }
+    printf("%s", figures[0].name ? "\n" : "");
+}
+
 void print_table(const session *s, const table *t)
 {
     for (const char *c = s->request->input; c && *c; c++) {
@@ -136,6 +146,9 @@ void print_table(const session *s, const table *t)
     printf("%s%s\n", s->request->input ? " on " : "", s->device.deviceName);
     print_cells(t);
     printf("\n\n");
+    for (uint32_t i = 0; i < s->trial_count; i++) {
+        print_figures(&s->trials[i]);
+    }
     for (uint32_t i = 0; i < t->note_count; i++) {
         printf("%s\n", t->notes[i]);
     }
