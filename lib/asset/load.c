@@ -6,6 +6,7 @@
 typedef struct loaded_asset {
     wn_loaded_asset shown; /* First, so that the host's pointer is ours as well. */
     const wn_host *host;
+    const wn_scene *scene;
 } loaded_asset;
 
 VkFormat wn_attribute_format(const wn_attribute *attribute)
@@ -167,7 +168,6 @@ static wn_result add_meshes(wn_scene *scene, const wn_asset_contents *file,
                             const wn_load_desc *desc, uint32_t *widened, wn_loaded_asset *loaded)
 {
     const wn_host *host = &scene->context->host;
-    loaded->mesh_count = file->mesh_count;
     loaded->meshes = wn_allocate(host, file->mesh_count, sizeof *loaded->meshes);
     const size_t each = sizeof(wn_part) + sizeof(wn_part_detail);
     wn_part *parts = loaded->meshes ? wn_allocate(host, file->part_count, each) : NULL;
@@ -197,6 +197,7 @@ static wn_result add_meshes(wn_scene *scene, const wn_asset_contents *file,
             link_details(file, hierarchy, details);
         }
         result = add_mesh(scene, file, &file->meshes[i], hierarchy, parts, &loaded->meshes[i]);
+        loaded->mesh_count += result == WN_OK;
     }
     wn_free(host, parts);
     return result;
@@ -289,20 +290,70 @@ wn_result wn_cmd_load_asset(VkCommandBuffer cmd, wn_scene *scene, const wn_asset
         return WN_ERROR_OUT_OF_MEMORY;
     }
     loaded->host = host;
+    loaded->scene = scene;
 
-    const wn_scene before = *scene;
+    const bool meshes_changed = scene->meshes_changed;
     const wn_result result = load(cmd, scene, wn_asset_get_contents(asset),
                                   desc ? desc : &(wn_load_desc){0}, &loaded->shown);
     if (result != WN_OK) {
         /* Instances come last and all at once, so only meshes are ever left to take back. */
-        scene->mesh_count = before.mesh_count;
-        scene->part_count = before.part_count;
-        scene->new_bundles.count = before.new_bundles.count;
-        scene->meshes_changed = before.meshes_changed;
+        while (loaded->shown.mesh_count > 0) {
+            wn_take_back_mesh(scene, loaded->shown.meshes[--loaded->shown.mesh_count]);
+        }
+        scene->meshes_changed = meshes_changed;
         wn_loaded_asset_destroy(&loaded->shown);
         return result;
     }
     *out = &loaded->shown;
+    return WN_OK;
+}
+
+/* Returns how many of its instances are still there, and counts those that use one of its meshes.
+ */
+static uint32_t find_remaining(const wn_scene *scene, const wn_loaded_asset *loaded,
+                               wn_instance_id *remaining, bool *is_own_mesh,
+                               uint32_t *of_own_meshes)
+{
+    for (uint32_t i = 0; i < loaded->mesh_count; i++) {
+        if (wn_is_mesh(scene, loaded->meshes[i])) {
+            is_own_mesh[wn_mesh_index(loaded->meshes[i])] = true;
+        }
+    }
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < loaded->instance_count; i++) {
+        const wn_instance_id id = loaded->instances[i];
+        if (wn_is_live(scene, id)) {
+            remaining[count++] = id;
+            *of_own_meshes += is_own_mesh[scene->meshes[wn_mesh_of(scene, id)].base];
+        }
+    }
+    return count;
+}
+
+wn_result wn_scene_unload_asset(wn_scene *scene, wn_loaded_asset *loaded)
+{
+    if (!scene) {
+        return WN_ERROR_INVALID_ARGUMENT;
+    }
+    const wn_host *host = &scene->context->host;
+    WN_REQUIRE(host, loaded && ((loaded_asset *)loaded)->scene == scene,
+               "loaded must have been loaded into this scene");
+    const size_t ids_size = loaded->instance_count * sizeof(wn_instance_id);
+    wn_instance_id *remaining = wn_allocate(host, ids_size + scene->mesh_count, 1);
+    if (!remaining) {
+        return WN_ERROR_OUT_OF_MEMORY;
+    }
+    uint32_t leaving = 0;
+    const uint32_t count = find_remaining(scene, loaded, remaining,
+                                          (bool *)(remaining + loaded->instance_count), &leaving);
+    wn_result result = wn_check_unused_meshes(scene, loaded->meshes, loaded->mesh_count, leaving);
+    if (result == WN_OK) {
+        result = wn_scene_remove_instances(scene, remaining, count);
+    }
+    wn_free(host, remaining);
+    WN_TRY(result);
+    WN_TRY(wn_scene_remove_meshes(scene, loaded->meshes, loaded->mesh_count));
+    wn_loaded_asset_destroy(loaded);
     return WN_OK;
 }
 

@@ -49,6 +49,7 @@ static int by_leader(const void *left, const void *right)
     }
     ORDER_BY(leader)
     ORDER_BY(part)
+    ORDER_BY(mesh)
     ORDER_BY(mirrored)
     return 0;
 }
@@ -89,6 +90,12 @@ static wn_listed_draw draw_of(const wn_view *view, const wn_scene_part *part, wn
                             .loses_back_faces = grain != WN_GRAIN_INSTANCES && !keeps_backs};
 }
 
+static wn_listed_draw whole_draw_of(const wn_scene_part *part, wn_facing facing)
+{
+    return (wn_listed_draw){
+        .part = part, .pieces = part, .facing = facing, .late_only = part->draw.no_depth_write};
+}
+
 static wn_listed_draw sorted_draw_of(const wn_scene_part *part, wn_facing facing, wn_order order)
 {
     return (wn_listed_draw){.part = part,
@@ -99,14 +106,15 @@ static wn_listed_draw sorted_draw_of(const wn_scene_part *part, wn_facing facing
                                 part->draw.no_depth_write || order == WN_ORDER_BACK_TO_FRONT};
 }
 
-static wn_listed_draw draw_in_batch(const wn_view *view, const wn_scene_part *part,
-                                    wn_facing facing, uint32_t batch)
+static wn_listed_draw draw_in_batch(const wn_view *view, const wn_mesh *mesh,
+                                    const wn_scene_part *part, wn_facing facing, uint32_t batch)
 {
     const wn_view_desc *desc = &view->desc;
     const wn_order order =
         batch < desc->batch_order_count ? desc->batch_orders[batch] : WN_ORDER_ANY;
-    wn_listed_draw draw =
-        order == WN_ORDER_ANY ? draw_of(view, part, facing) : sorted_draw_of(part, facing, order);
+    wn_listed_draw draw = order != WN_ORDER_ANY ? sorted_draw_of(part, facing, order)
+                          : mesh->whole         ? whole_draw_of(part, facing)
+                                                : draw_of(view, part, facing);
     draw.batch = batch;
     draw.mirrored = facing == WN_FACING_MIRRORED;
     return draw;
@@ -119,11 +127,11 @@ static uint32_t list_mesh(const wn_view *view, const wn_mesh *mesh, wn_facing fa
     for (uint32_t lod = 0; lod < mesh->lod_count; lod++) {
         for (uint32_t p = mesh->first_part[lod]; p < mesh->first_part[lod + 1]; p++) {
             const wn_scene_part *part = &view->scene->parts[p];
-            const uint32_t own = part->draw.batch;
+            const uint32_t own = mesh->batch == WN_OWN_BATCHES ? part->draw.batch : mesh->batch;
             const uint32_t batch =
                 own < view->desc.batch_map_count ? view->desc.batch_map[own] : own;
             if (batch != WN_NO_BATCH && draws) {
-                draws[count] = draw_in_batch(view, part, facing, batch);
+                draws[count] = draw_in_batch(view, mesh, part, facing, batch);
                 draws[count].mesh = mesh;
                 draws[count].lod = lod;
                 draws[count].bucket = wn_bucket_of(mesh, lod, facing);

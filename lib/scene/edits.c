@@ -43,8 +43,9 @@ static void run(const recorder *r, wn_kernel kernel, const WnEditPush *push)
 {
     if (push->count > 0) {
         wn_cmd_barrier(r->cmd, r->context, WN_BARRIER_INTERNAL);
+        const uint32_t items = push->flags & WN_EDIT_BY_SLOT ? push->slots.count : push->count;
         wn_cmd_kernel(r->cmd, r->context, kernel, push, sizeof *push,
-                      wn_workgroups_for(r->context, push->count), 1);
+                      wn_workgroups_for(r->context, items), 1);
     }
 }
 
@@ -89,10 +90,16 @@ static void record_source(const recorder *r, const wn_transform_source *source)
         push.stored_count = source->stored_count;
         push.flags |= WN_EDIT_COUNTED;
     }
-    for (; push.earlier < source->count; push.earlier += WN_MOST_CLAIMS) {
+    /* By slot, another thread could overwrite a transform before it has been kept. */
+    if (!source->indices && source->count > push.slots.count / 2 && push.slots.count > 0 &&
+        !(push.flags & WN_EDIT_KEEPS_PREVIOUS)) {
+        push.flags |= WN_EDIT_BY_SLOT;
+    }
+    const uint32_t most = source->indices ? WN_MOST_CLAIMS : source->count;
+    for (; push.earlier < source->count; push.earlier += most) {
         const VkDeviceSize earlier = push.earlier;
-        push.count = WN_MIN(source->count - push.earlier, WN_MOST_CLAIMS);
-        push.first = source->first_index + push.earlier;
+        push.count = WN_MIN(source->count - push.earlier, most);
+        push.first = source->first_index;
         push.new_rows = source->transforms + earlier * source->stride;
         if (source->indices) {
             push.targets = source->indices + earlier * sizeof(uint32_t);
@@ -161,10 +168,11 @@ void wn_finish_edits(wn_scene *scene)
     wn_edits *edits = &scene->edits;
     for (uint32_t i = 0; i < edits->removal_count; i++) {
         /* An index whose generation has wrapped is never used again. */
-        if (scene->generations[edits->removed[i]] != 0) {
+        if (!edits->any_wrapped || scene->generations[edits->removed[i]] != 0) {
             scene->free_indices[scene->free_count++] = edits->removed[i];
         }
     }
+    edits->any_wrapped = false;
     wn_inbox_empty(&edits->additions);
     wn_inbox_empty(&edits->moves);
     edits->change_count = edits->source_count = edits->removal_count = 0;

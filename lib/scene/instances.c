@@ -1,25 +1,23 @@
-/* Instances' ids and lifetimes. Each call checks and reserves all that it needs before it changes
- * anything. */
+/* Instances' ids and lifetimes. A call that fails has written only to what is not in use. */
 #include "scene/poses.h"
 
 #include <inttypes.h>
+#include <math.h>
+#include <string.h>
 
 _Static_assert(WN_MAX_INSTANCES - 1 <= WN_ENTRY_INDEX_MASK, "an index fits a list entry");
 _Static_assert(WN_MAX_MESHES - 1 <= WN_TRAIT_MESH_MASK, "a mesh fits the traits");
 
-/* Sets `unusual` unless the transform is ordinary. */
 static wn_result check_addition(const wn_scene *scene, const wn_instance_desc *desc, uint32_t i,
-                                bool *unusual)
+                                bool ordinary)
 {
     const wn_host *host = &scene->context->host;
-    const uint64_t mesh = wn_mesh_index(desc->mesh);
-    WN_CHECK(host, mesh < scene->mesh_count, WN_ERROR_STALE_ID,
+    WN_CHECK(host, wn_is_mesh(scene, desc->mesh), WN_ERROR_STALE_ID,
              "instances[%u].mesh (%" PRIu64 ") must be a mesh of this scene", i, desc->mesh);
-    if (!wn_is_ordinary(&desc->transform, scene->mesh_reach)) {
-        *unusual = true;
-        WN_REQUIRE(host, wn_is_within_limits(&desc->transform, &scene->meshes[mesh].bounds),
-                   "instances[%u].transform must be finite and within WN_MAX_COORDINATE", i);
-    }
+    WN_REQUIRE(host,
+               ordinary || wn_is_within_limits(&desc->transform,
+                                               &scene->meshes[wn_mesh_index(desc->mesh)].bounds),
+               "instances[%u].transform must be finite and within WN_MAX_COORDINATE", i);
     WN_REQUIRE(host, desc->layer < WN_MAX_LAYERS,
                "instances[%u].layer (%u) must be below WN_MAX_LAYERS", i, desc->layer);
     WN_REQUIRE(host, (uint32_t)desc->cast_shadows <= WN_SHADOWS_ONLY,
@@ -37,31 +35,72 @@ void wn_count_instance(wn_scene *scene, wn_mesh *mesh)
     }
 }
 
-static wn_instance_id add(wn_scene *scene, const wn_instance_desc *desc, bool mirrored,
-                          WnAddition *out)
+/* The index of a call's addition number `i`. */
+static uint32_t next_index(const wn_scene *scene, uint32_t i)
 {
-    uint32_t index = scene->index_count;
-    if (scene->free_count > 0) {
-        index = scene->free_indices[--scene->free_count];
-    } else {
-        scene->generations[scene->index_count++] = 0;
-    }
-    const uint32_t mesh = (uint32_t)wn_mesh_index(desc->mesh);
-    scene->instances[index] = (wn_instance){.traits = mesh};
-    wn_count_instance(scene, &scene->meshes[mesh]);
-    if (desc->cast_shadows == WN_SHADOWS_TWO_SIDED) {
-        wn_mesh_needs_facing(scene, mesh, WN_FACING_BOTH);
-    }
-    if (mirrored) {
-        wn_mesh_needs_facing(scene, mesh, WN_FACING_MIRRORED);
-    }
-    *out = (WnAddition){.tag = {.traits = mesh | desc->layer << WN_TRAIT_LAYER_SHIFT |
+    return i < scene->free_count ? scene->free_indices[scene->free_count - 1 - i]
+                                 : scene->index_count + (i - scene->free_count);
+}
+
+static uint32_t facings_of(const wn_instance_desc *desc, bool mirrored)
+{
+    return (uint32_t)mirrored << WN_FACING_MIRRORED |
+           (uint32_t)(desc->cast_shadows == WN_SHADOWS_TWO_SIDED) << WN_FACING_BOTH;
+}
+
+static WnAddition addition_of(const wn_instance_desc *desc, uint32_t index, bool mirrored)
+{
+    return (WnAddition){.tag = {.traits = wn_mesh_index(desc->mesh) |
+                                          desc->layer << WN_TRAIT_LAYER_SHIFT |
                                           (uint32_t)desc->cast_shadows << WN_TRAIT_CASTING_SHIFT,
                                 .entry = index | (mirrored ? WN_ENTRY_MIRRORED : 0) |
                                          (desc->ignore_shadows ? 0 : WN_ENTRY_RECEIVES_SHADOWS)},
                         .user = desc->user,
                         .bias = (uint32_t)((double)desc->lod_bias * WN_BIAS_STEPS + WN_BIAS_ZERO)};
-    return (wn_instance_id)++scene->generations[index] << 32 | index;
+}
+
+/* Writes as it checks, so that it reads the instances once. It sets `needs_facing` if a mesh gets
+ * its first mirrored or two-sided one. */
+static wn_result write_additions(wn_scene *scene, const wn_instance_desc *instances, wn_poses poses,
+                                 uint32_t count, bool *needs_facing)
+{
+    wn_inbox *inbox = &scene->edits.additions;
+    for (uint32_t first = 0; first < count;) {
+        const wn_inbox_rows rows = wn_inbox_take(inbox, WN_MIN(count - first, WN_RUN));
+        const bool ordinary = wn_are_ordinary(scene, poses, first, rows.count);
+        WnAddition additions[WN_RUN];
+        for (uint32_t i = first; i < first + rows.count; i++) {
+            const wn_instance_desc *desc = &instances[i];
+            WN_TRY(check_addition(scene, desc, i, ordinary));
+            const bool mirrored = !ordinary && wn_is_mirrored(&desc->transform);
+            const uint32_t known = scene->meshes[wn_mesh_index(desc->mesh)].facings;
+            *needs_facing |= (facings_of(desc, mirrored) & ~known) != 0;
+            additions[i - first] = addition_of(desc, next_index(scene, i), mirrored);
+        }
+        wn_write_poses(inbox, &rows, poses, first);
+        memcpy(rows.columns[WN_INBOX_TARGETS], additions, rows.count * sizeof *additions);
+        for (const WnAddition *a = additions; a < additions + rows.count; a++) {
+            scene->traits[a->tag.entry & WN_ENTRY_INDEX_MASK] = a->tag.traits & WN_CHANGED_TRAITS;
+        }
+        first += rows.count;
+    }
+    return WN_OK;
+}
+
+static void issue_ids(wn_scene *scene, uint32_t count, wn_instance_id *ids)
+{
+    const uint32_t reused = WN_MIN(count, scene->free_count);
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t index = next_index(scene, i);
+        const uint32_t generation = i < reused ? scene->generations[index] + 1 : 1;
+        scene->generations[index] = generation;
+        wn_count_instance(scene, &scene->meshes[scene->traits[index]]);
+        if (ids) {
+            ids[i] = (wn_instance_id)generation << 32 | index;
+        }
+    }
+    scene->free_count -= reused;
+    scene->index_count += count - reused;
 }
 
 wn_result wn_scene_add_instances_at(wn_scene *scene, const wn_instance_desc *instances,
@@ -76,29 +115,27 @@ wn_result wn_scene_add_instances_at(wn_scene *scene, const wn_instance_desc *ins
     WN_REQUIRE(host, instances || count == 0, "instances must not be null");
     WN_CHECK(host, fresh <= WN_MAX_INSTANCES - scene->index_count, WN_ERROR_LIMIT,
              "count (%u) must not take the scene past WN_MAX_INSTANCES", count);
-    bool unusual = false;
-    for (uint32_t i = 0; i < count; i++) {
-        WN_TRY(check_addition(scene, &instances[i], i, &unusual));
-    }
-    WN_TRY(wn_check_positions(scene, positions, count));
+    const wn_poses poses = {instances ? &instances->transform : NULL, sizeof *instances, positions};
+    WN_TRY(wn_check_positions(scene, poses, count));
     const uint32_t indices = scene->index_count + fresh;
+    wn_inbox *inbox = &scene->edits.additions;
     WN_TRY(WN_RESERVE(host, scene->generations, scene->generation_capacity, indices));
-    WN_TRY(WN_RESERVE(host, scene->instances, scene->instance_capacity, indices));
-    WN_TRY(wn_inbox_reserve(scene->context, &scene->edits.additions, count));
+    WN_TRY(WN_RESERVE(host, scene->traits, scene->trait_capacity, indices));
+    WN_TRY(wn_inbox_reserve(scene->context, inbox, count));
 
-    for (uint32_t i = 0; i < count;) {
-        const wn_inbox_rows rows = wn_inbox_take(&scene->edits.additions, count - i);
-        WnAddition *additions = rows.columns[WN_INBOX_TARGETS];
-        for (uint32_t row = 0; row < rows.count; row++, i++) {
-            const wn_transform *transform = &instances[i].transform;
-            wn_write_pose(scene, &rows, row, transform, positions ? &positions[i] : NULL);
-            const wn_instance_id id =
-                add(scene, &instances[i], unusual && wn_is_mirrored(transform), &additions[row]);
-            if (ids) {
-                ids[i] = id;
-            }
-        }
+    const uint64_t before = inbox->count;
+    bool needs_facing = false;
+    const wn_result result = write_additions(scene, instances, poses, count, &needs_facing);
+    if (result != WN_OK) {
+        wn_inbox_truncate(inbox, before);
+        return result;
     }
+    for (const wn_instance_desc *desc = instances; needs_facing && desc < instances + count;
+         desc++) {
+        wn_mesh_needs_facings(scene, wn_mesh_index(desc->mesh),
+                              facings_of(desc, wn_is_mirrored(&desc->transform)));
+    }
+    issue_ids(scene, count, ids);
     return WN_OK;
 }
 
@@ -108,7 +145,7 @@ wn_result wn_scene_add_instances(wn_scene *scene, const wn_instance_desc *instan
     return wn_scene_add_instances_at(scene, instances, NULL, count, ids);
 }
 
-static bool is_live(const wn_scene *scene, wn_instance_id id)
+bool wn_is_live(const wn_scene *scene, wn_instance_id id)
 {
     const uint32_t index = wn_instance_index(id);
     const uint32_t generation = (uint32_t)(id >> 32);
@@ -127,7 +164,7 @@ wn_result wn_check_ids(const wn_scene *scene, const wn_instance_id *ids, uint32_
 {
     WN_REQUIRE(&scene->context->host, ids || count == 0, "ids must not be null");
     for (uint32_t i = 0; i < count; i++) {
-        if (!is_live(scene, ids[i])) {
+        if (!wn_is_live(scene, ids[i])) {
             return refuse_id(scene, ids, i);
         }
     }
@@ -148,18 +185,18 @@ wn_result wn_scene_remove_instances(wn_scene *scene, const wn_instance_id *ids, 
 
     /* An id given twice is stale the second time, which only shows by removing as we check. */
     for (uint32_t i = 0; i < count; i++) {
-        if (!is_live(scene, ids[i])) {
+        if (!wn_is_live(scene, ids[i])) {
             for (uint32_t undone = 0; undone < i; undone++) {
                 scene->generations[wn_instance_index(ids[undone])]--;
             }
             return refuse_id(scene, ids, i);
         }
         scene->generations[wn_instance_index(ids[i])]++;
-        edits->removed[edits->removal_count + i] = wn_instance_index(ids[i]);
     }
     for (uint32_t i = 0; i < count; i++) {
+        edits->removed[edits->removal_count++] = wn_instance_index(ids[i]);
+        edits->any_wrapped |= ids[i] >> 32 == UINT32_MAX;
         scene->meshes[wn_mesh_of(scene, ids[i])].instance_count--;
     }
-    edits->removal_count += count;
     return WN_OK;
 }

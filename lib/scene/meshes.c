@@ -99,8 +99,6 @@ static wn_result check_mesh(const wn_scene *scene, const wn_mesh_desc *desc, uin
                             uint64_t *bundles)
 {
     const wn_host *host = &scene->context->host;
-    WN_CHECK(host, scene->mesh_count < WN_MAX_MESHES, WN_ERROR_LIMIT,
-             "the scene must not have more than WN_MAX_MESHES meshes");
     WN_REQUIRE(host, wn_box_is_valid(&desc->bounds),
                "desc->bounds must have min <= max, finite and within WN_MAX_COORDINATE");
     WN_REQUIRE(host, desc->radius >= 0 && isfinite(desc->radius),
@@ -109,7 +107,7 @@ static wn_result check_mesh(const wn_scene *scene, const wn_mesh_desc *desc, uin
                "desc->lod_count (%u) must be from 1 to WN_MAX_LODS", desc->lod_count);
     WN_REQUIRE(host, desc->lods, "desc->lods must not be null");
 
-    *part_count = scene->part_count;
+    *part_count = 0;
     for (uint32_t l = 0; l < desc->lod_count; l++) {
         const wn_lod *lod = &desc->lods[l];
         WN_REQUIRE(host, isfinite(lod->error) && lod->error >= (l > 0 ? lod[-1].error : 0),
@@ -131,7 +129,7 @@ static wn_result check_mesh(const wn_scene *scene, const wn_mesh_desc *desc, uin
 }
 
 /* Widened by however far rounding moves the centre. */
-static WnMeshBounds bounds_of(const wn_box *box, float given_radius)
+WnMeshBounds wn_bounds_of(const wn_box *box, float given_radius)
 {
     WnMeshBounds bounds = {0};
     double diagonal_squared = 0;
@@ -159,25 +157,38 @@ static WnMeshBounds lod_bounds_of(const wn_mesh_desc *desc, uint32_t lod)
         given |= own->min[axis] != 0 || own->max[axis] != 0;
     }
     /* A cut can be finer than the LOD that it stands in for, and reach out of that one's box. */
-    return bounds_of(given && lod >= desc->hierarchy_lods ? own : &desc->bounds, 0);
+    return wn_bounds_of(given && lod >= desc->hierarchy_lods ? own : &desc->bounds, 0);
 }
 
 /* Its parts follow those of the mesh's LODs. */
 static void add_hierarchy(wn_scene *scene, const wn_mesh *mesh, const wn_mesh_desc *desc)
 {
     for (uint32_t p = 0; desc->hierarchy && p < desc->lods->part_count; p++) {
-        wn_scene_part *part = &scene->parts[scene->part_count];
+        const uint32_t own = mesh->first_part[mesh->lod_count] + p;
+        wn_scene_part *part = &scene->parts[own];
         *part = (wn_scene_part){.draw = normalised(desc->hierarchy[p])};
         wn_add_hierarchy_part(scene, &mesh->bounds, part);
         for (uint32_t l = 0; l < desc->hierarchy_lods; l++) {
             wn_scene_part *whole = &scene->parts[mesh->first_part[l] + p];
-            whole->stand_in = scene->part_count;
+            whole->stand_in = own;
             whole->tolerated = l > 0 ? desc->lods[l].error : 0;
             whole->stand_in_meshlets = wn_meshlets_needed(part->draw.detail, whole->tolerated);
         }
         part->draw.detail = NULL;
-        scene->part_count++;
     }
+}
+
+/* Finds the parts and bundles that a checked mesh will take. */
+static wn_result reserve(wn_scene *scene, uint32_t part_count, uint64_t bundles, wn_mesh *mesh)
+{
+    const wn_host *host = &scene->context->host;
+    mesh->parts = wn_extents_find(&scene->used_parts, part_count);
+    WN_CHECK(host, wn_fits(mesh->parts.first, part_count, WN_MAX_PARTS), WN_ERROR_LIMIT,
+             "desc must not take the scene past WN_MAX_PARTS");
+    WN_TRY(wn_reserve_mesh(scene));
+    WN_TRY(wn_reserve_bundles(scene, bundles, &mesh->bundles));
+    WN_TRY(wn_extents_reserve(host, &scene->used_parts));
+    return WN_RESERVE(host, scene->parts, scene->part_capacity, mesh->parts.first + part_count);
 }
 
 wn_result wn_scene_add_mesh(wn_scene *scene, const wn_mesh_desc *desc, wn_mesh_id *out)
@@ -190,15 +201,19 @@ wn_result wn_scene_add_mesh(wn_scene *scene, const wn_mesh_desc *desc, wn_mesh_i
     uint32_t part_count;
     uint64_t bundles = 0;
     WN_TRY(check_mesh(scene, desc, &part_count, &bundles));
-    WN_TRY(wn_reserve_bundles(scene, bundles));
-    WN_TRY(WN_RESERVE(host, scene->meshes, scene->mesh_capacity, scene->mesh_count + 1));
-    WN_TRY(WN_RESERVE(host, scene->parts, scene->part_capacity, part_count));
+    wn_mesh added = {.bounds = wn_bounds_of(&desc->bounds, desc->radius),
+                     .lod_count = desc->lod_count,
+                     .facings = 1U << WN_FACING_NORMAL,
+                     .batch = WN_OWN_BATCHES,
+                     .has_id = true,
+                     .next = WN_NO_MESH};
+    WN_TRY(reserve(scene, part_count, bundles, &added));
 
-    wn_mesh *mesh = &scene->meshes[scene->mesh_count++];
-    *mesh = (wn_mesh){.bounds = bounds_of(&desc->bounds, desc->radius),
-                      .first_part = {scene->part_count},
-                      .lod_count = desc->lod_count,
-                      .facings = 1U << WN_FACING_NORMAL};
+    wn_extents_take(&scene->used_parts, added.parts);
+    wn_take_bundles(scene, added.bundles);
+    wn_mesh *mesh = wn_take_mesh(scene, &added);
+    mesh->base = (uint32_t)(mesh - scene->meshes);
+    mesh->first_part[0] = mesh->parts.first;
     for (uint32_t l = 0; l < WN_MAX_LODS; l++) {
         const bool usable = l < desc->lod_count && mesh->bounds.radius > 0;
         mesh->errors[l] = usable ? desc->lods[l].error / mesh->bounds.radius : INFINITY;
@@ -206,7 +221,7 @@ wn_result wn_scene_add_mesh(wn_scene *scene, const wn_mesh_desc *desc, wn_mesh_i
     for (uint32_t l = 0; l < desc->lod_count; l++) {
         for (uint32_t p = 0; p < desc->lods[l].part_count; p++) {
             mesh->occludes |= !desc->lods[l].parts[p].no_depth_write;
-            wn_scene_part *part = &scene->parts[scene->part_count++];
+            wn_scene_part *part = &scene->parts[mesh->first_part[l] + p];
             *part = (wn_scene_part){.draw = normalised(desc->lods[l].parts[p])};
             if (wn_bundles_for(scene, &part->draw) > 0) {
                 wn_add_meshlets(scene, &mesh->bounds, part);
@@ -214,7 +229,7 @@ wn_result wn_scene_add_mesh(wn_scene *scene, const wn_mesh_desc *desc, wn_mesh_i
             part->draw.detail = NULL;
         }
         mesh->lod_bounds[l] = lod_bounds_of(desc, l);
-        mesh->first_part[l + 1] = scene->part_count;
+        mesh->first_part[l + 1] = mesh->first_part[l] + desc->lods[l].part_count;
     }
     add_hierarchy(scene, mesh, desc);
     for (int axis = 0; axis < 3; axis++) {
@@ -222,16 +237,14 @@ wn_result wn_scene_add_mesh(wn_scene *scene, const wn_mesh_desc *desc, wn_mesh_i
         scene->mesh_reach = fmaxf(scene->mesh_reach, reach);
     }
     scene->meshes_changed = true;
-    *out = scene->mesh_count;
+    *out = (wn_mesh_id)mesh->generation << 32 | (mesh->base + 1);
     return WN_OK;
 }
 
-void wn_mesh_needs_facing(wn_scene *scene, uint32_t mesh, wn_facing facing)
+void wn_mesh_needs_facings(wn_scene *scene, uint32_t mesh, uint32_t facings)
 {
-    if (!(scene->meshes[mesh].facings >> facing & 1U)) {
-        scene->meshes[mesh].facings |= 1U << facing;
-        scene->meshes_changed = true;
-    }
+    scene->meshes_changed |= (facings & ~scene->meshes[mesh].facings) != 0;
+    scene->meshes[mesh].facings |= facings;
 }
 
 /* A mesh pays only for the facings that it uses, since fewer buckets can mean fewer sort passes. */

@@ -1,5 +1,5 @@
-/* The meshlets of parts that are large enough to gain from them, in bundles. The GPU's tables only
- * grow, and the CPU keeps no more than what the next update appends. */
+/* The meshlets of parts that are large enough to gain from them, in bundles. The CPU keeps no more
+ * of them than what the next update writes. */
 #include "scene/meshlets.h"
 
 #include <math.h>
@@ -67,18 +67,29 @@ uint32_t wn_bundles_for(const wn_scene *scene, const wn_part *part)
     return gains ? wn_divide_up(meshlet_count_of(part), WN_BUNDLE) : 0;
 }
 
-wn_result wn_reserve_bundles(wn_scene *scene, uint64_t more)
+wn_result wn_reserve_bundles(wn_scene *scene, uint64_t more, wn_extent *out)
 {
     const wn_host *host = &scene->context->host;
     wn_new_bundles *fresh = &scene->new_bundles;
-    const uint64_t total = wn_next_bundle(scene) + more;
-    WN_CHECK(host, total <= WN_MAX_MESHLETS / WN_BUNDLE, WN_ERROR_LIMIT,
+    *out = wn_extents_find(&scene->used_bundles, (uint32_t)WN_MIN(more, UINT32_MAX));
+    WN_CHECK(host, out->first + more <= WN_MAX_MESHLETS / WN_BUNDLE, WN_ERROR_LIMIT,
              "desc must not take the scene past WN_MAX_MESHLETS");
     for (int i = 0; i < WN_MESHLET_ARRAYS && more > 0; i++) {
         const size_t size = (size_t)(fresh->count + more) * wn_bundle_bytes(i);
         WN_TRY(WN_RESERVE(host, fresh->arrays[i], fresh->capacities[i], size));
     }
-    return WN_OK;
+    WN_TRY(WN_RESERVE(host, fresh->places, fresh->place_capacity, fresh->place_count + (more > 0)));
+    return wn_extents_reserve(host, &scene->used_bundles);
+}
+
+void wn_take_bundles(wn_scene *scene, wn_extent reserved)
+{
+    wn_new_bundles *fresh = &scene->new_bundles;
+    const bool follows = fresh->place_count > 0 && wn_next_bundle(scene) == reserved.first;
+    if (reserved.count > 0 && !follows) {
+        fresh->places[fresh->place_count++] = (wn_extent){.first = reserved.first};
+    }
+    wn_extents_take(&scene->used_bundles, reserved);
 }
 
 static double distance_between(wn_vec4 a, wn_vec4 b)
@@ -182,7 +193,8 @@ static wn_meshlet meshlet_of(const wn_part *part, uint32_t i, const WnMeshBounds
 
 uint32_t wn_next_bundle(const wn_scene *scene)
 {
-    return scene->published.bundle_count + scene->new_bundles.count;
+    const wn_extent *last = &scene->new_bundles.places[scene->new_bundles.place_count - 1];
+    return last->first + last->count;
 }
 
 void wn_append_bundle(wn_new_bundles *fresh, const void *const contents[WN_MESHLET_ARRAYS])
@@ -192,6 +204,7 @@ void wn_append_bundle(wn_new_bundles *fresh, const void *const contents[WN_MESHL
                wn_bundle_bytes(i));
     }
     fresh->count++;
+    fresh->places[fresh->place_count - 1].count++;
 }
 
 void wn_add_meshlets(wn_scene *scene, const WnMeshBounds *mesh, wn_scene_part *part)
@@ -232,6 +245,7 @@ void wn_forget_new_bundles(wn_scene *scene)
     for (int i = 0; i < WN_MESHLET_ARRAYS; i++) {
         wn_free(&scene->context->host, scene->new_bundles.arrays[i]);
     }
+    wn_free(&scene->context->host, scene->new_bundles.places);
     scene->new_bundles = (wn_new_bundles){0};
 }
 

@@ -11,7 +11,10 @@ wn_result wn_check_detail(const wn_host *host, const wn_part *part, const char *
 
 /* The bundles that a checked part of a LOD takes: none if it is always drawn whole. */
 uint32_t wn_bundles_for(const wn_scene *scene, const wn_part *part);
-wn_result wn_reserve_bundles(wn_scene *scene, uint64_t more);
+
+/* Once a mesh has taken what it reserved, the bundles that are appended go there. */
+wn_result wn_reserve_bundles(wn_scene *scene, uint64_t more, wn_extent *out);
+void wn_take_bundles(wn_scene *scene, wn_extent reserved);
 
 /* Completes a part from its detail, which has been checked and has room. */
 void wn_add_meshlets(wn_scene *scene, const WnMeshBounds *mesh, wn_scene_part *part);

@@ -1,29 +1,33 @@
 /* New transforms for instances, from the CPU or from the host's buffers. */
 #include "scene/poses.h"
 
+#include <string.h>
+
 /* Writes as it checks, so that it reads the transforms once. It sets `needs_facing` for a mesh's
  * first mirrored instance. */
-static wn_result write_moves(wn_scene *scene, const wn_instance_id *ids,
-                             const wn_transform *transforms, const wn_world_position *positions,
+static wn_result write_moves(wn_scene *scene, const wn_instance_id *ids, wn_poses poses,
                              uint32_t count, bool *needs_facing)
 {
-    const float mesh_reach = scene->mesh_reach;
-    for (uint32_t i = 0; i < count;) {
-        const wn_inbox_rows rows = wn_inbox_take(&scene->edits.moves, count - i);
-        uint32_t *targets = rows.columns[WN_INBOX_TARGETS];
-        for (uint32_t row = 0; row < rows.count; row++, i++) {
-            bool mirrored = false;
-            if (!wn_is_ordinary(&transforms[i], mesh_reach)) {
-                const wn_mesh *mesh = &scene->meshes[wn_mesh_of(scene, ids[i])];
-                WN_REQUIRE(&scene->context->host,
-                           wn_is_within_limits(&transforms[i], &mesh->bounds),
-                           "transforms[%u] must be finite and within WN_MAX_COORDINATE", i);
-                mirrored = wn_is_mirrored(&transforms[i]);
-                *needs_facing |= mirrored && !(mesh->facings >> WN_FACING_MIRRORED & 1U);
-            }
-            wn_write_pose(scene, &rows, row, &transforms[i], positions ? &positions[i] : NULL);
-            targets[row] = wn_instance_index(ids[i]) | (mirrored ? WN_ENTRY_MIRRORED : 0);
+    wn_inbox *inbox = &scene->edits.moves;
+    for (uint32_t first = 0; first < count;) {
+        const wn_inbox_rows rows = wn_inbox_take(inbox, WN_MIN(count - first, WN_RUN));
+        uint32_t targets[WN_RUN];
+        for (uint32_t row = 0; row < rows.count; row++) {
+            targets[row] = wn_instance_index(ids[first + row]);
         }
+        const bool ordinary = wn_are_ordinary(scene, poses, first, rows.count);
+        for (uint32_t i = first; !ordinary && i < first + rows.count; i++) {
+            const wn_mesh *mesh = &scene->meshes[wn_mesh_of(scene, ids[i])];
+            WN_REQUIRE(&scene->context->host, wn_is_within_limits(&poses.first[i], &mesh->bounds),
+                       "transforms[%u] must be finite and within WN_MAX_COORDINATE", i);
+            if (wn_is_mirrored(&poses.first[i])) {
+                targets[i - first] |= WN_ENTRY_MIRRORED;
+                *needs_facing |= !(mesh->facings >> WN_FACING_MIRRORED & 1U);
+            }
+        }
+        wn_write_poses(inbox, &rows, poses, first);
+        memcpy(rows.columns[WN_INBOX_TARGETS], targets, rows.count * sizeof *targets);
+        first += rows.count;
     }
     return WN_OK;
 }
@@ -39,19 +43,20 @@ wn_result wn_scene_move_instances_to(wn_scene *scene, const wn_instance_id *ids,
     WN_REQUIRE(&scene->context->host, (ids && transforms) || count == 0,
                "ids and transforms must not be null");
     WN_TRY(wn_check_ids(scene, ids, count));
-    WN_TRY(wn_check_positions(scene, positions, count));
+    const wn_poses poses = {transforms, sizeof *transforms, positions};
+    WN_TRY(wn_check_positions(scene, poses, count));
     WN_TRY(wn_inbox_reserve(scene->context, inbox, count));
 
     const uint64_t before = inbox->count;
     bool needs_facing = false;
-    const wn_result result = write_moves(scene, ids, transforms, positions, count, &needs_facing);
+    const wn_result result = write_moves(scene, ids, poses, count, &needs_facing);
     if (result != WN_OK) {
         wn_inbox_truncate(inbox, before);
         return result;
     }
     for (uint32_t i = 0; needs_facing && i < count; i++) {
         if (wn_is_mirrored(&transforms[i])) {
-            wn_mesh_needs_facing(scene, wn_mesh_of(scene, ids[i]), WN_FACING_MIRRORED);
+            wn_mesh_needs_facings(scene, wn_mesh_of(scene, ids[i]), 1U << WN_FACING_MIRRORED);
         }
     }
     return WN_OK;

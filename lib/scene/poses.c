@@ -1,30 +1,103 @@
 #include "scene/poses.h"
 
-wn_result wn_check_positions(const wn_scene *scene, const wn_world_position *positions,
-                             uint32_t count)
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+_Static_assert(sizeof(wn_transform) == sizeof(WnTransform), "transforms are uploaded as given");
+
+/* Three of these multiply without overflow. */
+static const float LARGEST_ORDINARY = 1e12F;
+
+bool wn_are_ordinary(const wn_scene *scene, wn_poses poses, uint32_t first, uint32_t count)
+{
+    float sums[4] = {0}; /* Unlike a maximum, a sum keeps a NaN. */
+    float least_determinant = INFINITY;
+    for (uint32_t i = first; i < first + count; i++) {
+        const float *a = wn_transform_at(poses, i)->rows[0];
+        const float *b = wn_transform_at(poses, i)->rows[1];
+        const float *c = wn_transform_at(poses, i)->rows[2];
+        for (int column = 0; column < 4; column++) {
+            sums[column] += fabsf(a[column]) + fabsf(b[column]) + fabsf(c[column]);
+        }
+        const float determinant = a[0] * (b[1] * c[2] - b[2] * c[1]) +
+                                  a[1] * (b[2] * c[0] - b[0] * c[2]) +
+                                  a[2] * (b[0] * c[1] - b[1] * c[0]);
+        least_determinant = WN_MIN(determinant, least_determinant);
+    }
+    const float size = sums[0] + sums[1] + sums[2];
+    return least_determinant >= FLT_MIN && size <= LARGEST_ORDINARY &&
+           size * (scene->mesh_reach + 1) + sums[3] <= WN_MAX_COORDINATE / 2;
+}
+
+bool wn_is_within_limits(const wn_transform *transform, const WnMeshBounds *bounds)
+{
+    bool within = true;
+    for (int r = 0; r < 3; r++) {
+        const float *row = transform->rows[r];
+        float reach = fabsf(row[3]);
+        for (int c = 0; c < 3; c++) {
+            reach += fabsf(row[c]) * (fabsf(bounds->centre[c]) + bounds->extent[c] + 1);
+        }
+        within &= reach <= WN_MAX_COORDINATE;
+    }
+    return within;
+}
+
+bool wn_is_mirrored(const wn_transform *transform)
+{
+    const float *a = transform->rows[0];
+    const float *b = transform->rows[1];
+    const float *c = transform->rows[2];
+    const double determinant = a[0] * ((double)b[1] * c[2] - (double)b[2] * c[1]) -
+                               a[1] * ((double)b[0] * c[2] - (double)b[2] * c[0]) +
+                               a[2] * ((double)b[0] * c[1] - (double)b[1] * c[0]);
+    return determinant < 0;
+}
+
+wn_result wn_check_positions(const wn_scene *scene, wn_poses poses, uint32_t count)
 {
     const wn_host *host = &scene->context->host;
-    WN_CHECK(host, !positions || scene->instance_arrays >> WN_INSTANCE_REMAINDERS & 1U,
+    WN_CHECK(host, !poses.positions || scene->instance_arrays >> WN_INSTANCE_REMAINDERS & 1U,
              WN_ERROR_INVALID_OPERATION, "positions need a scene with double_positions");
-    for (uint32_t i = 0; positions && i < count; i++) {
+    for (uint32_t i = 0; poses.positions && i < count; i++) {
         for (int axis = 0; axis < 3; axis++) {
-            WN_REQUIRE(host, fabs(positions[i].xyz[axis]) <= WN_MAX_COORDINATE,
+            WN_REQUIRE(host, fabs(poses.positions[i].xyz[axis]) <= WN_MAX_COORDINATE,
                        "positions[%u] must be finite and within WN_MAX_COORDINATE", i);
         }
     }
     return WN_OK;
 }
 
-void wn_write_double_pose(const wn_inbox_rows *rows, uint32_t row, const wn_transform *transform,
-                          const wn_world_position *position)
+/* Adds the position to the translation, and returns what a float has no room for. */
+static wn_vec4 translate(wn_transform *transform, const wn_world_position *position)
 {
-    wn_transform rounded = *transform;
-    float left[3] = {0};
-    for (int axis = 0; position && axis < 3; axis++) {
+    float left[3];
+    for (int axis = 0; axis < 3; axis++) {
         const double exact = position->xyz[axis] + transform->rows[axis][3];
-        rounded.rows[axis][3] = (float)exact;
-        left[axis] = (float)(exact - rounded.rows[axis][3]);
+        transform->rows[axis][3] = (float)exact;
+        left[axis] = (float)(exact - transform->rows[axis][3]);
     }
-    ((wn_transform *)rows->columns[WN_INBOX_TRANSFORMS])[row] = rounded;
-    ((wn_vec4 *)rows->columns[WN_INBOX_REMAINDERS])[row] = (wn_vec4){left[0], left[1], left[2], 0};
+    return (wn_vec4){left[0], left[1], left[2], 0};
+}
+
+void wn_write_poses(const wn_inbox *inbox, const wn_inbox_rows *rows, wn_poses poses,
+                    uint32_t first)
+{
+    wn_transform *transforms = rows->columns[WN_INBOX_TRANSFORMS];
+    if (!poses.positions) {
+        for (uint32_t row = 0; row < rows->count; row++) {
+            transforms[row] = *wn_transform_at(poses, first + row);
+        }
+        memset(rows->columns[WN_INBOX_REMAINDERS], 0,
+               rows->count * inbox->sizes[WN_INBOX_REMAINDERS]);
+        return;
+    }
+    wn_vec4 remainders[WN_RUN];
+    for (uint32_t row = 0; row < rows->count; row++) {
+        wn_transform moved = *wn_transform_at(poses, first + row);
+        remainders[row] = translate(&moved, &poses.positions[first + row]);
+        transforms[row] = moved;
+    }
+    memcpy(rows->columns[WN_INBOX_REMAINDERS], remainders, rows->count * sizeof *remainders);
 }

@@ -34,6 +34,7 @@ wn_result wn_scene_create(wn_context *context, const wn_scene_desc *desc, wn_sce
                              (uint32_t)wanted.previous_transforms << WN_INSTANCE_PREVIOUS;
     scene->edits.additions = wn_inbox_for(sizeof(WnAddition), wanted.double_positions);
     scene->edits.moves = wn_inbox_for(sizeof(uint32_t), wanted.double_positions);
+    scene->removed_mesh = scene->free_mesh = WN_NO_MESH;
     scene->meshes_changed = true;
     const wn_result result =
         wn_buffer_allocate(context, sizeof(WnScene), 0, WN_MEMORY_DEVICE, &scene->header);
@@ -63,12 +64,15 @@ void wn_scene_destroy(wn_scene *scene)
     wn_forget_new_bundles(scene);
     wn_free(host, scene->meshes);
     wn_free(host, scene->parts);
-    wn_free(host, scene->instances);
+    wn_free(host, scene->used_parts.gaps);
+    wn_free(host, scene->used_bundles.gaps);
+    wn_free(host, scene->traits);
     wn_free(host, scene->free_indices);
     wn_free(host, scene->generations);
     wn_inbox_destroy(host, &scene->edits.additions);
     wn_inbox_destroy(host, &scene->edits.moves);
     wn_free(host, scene->edits.changes);
+    wn_free(host, scene->edits.places);
     wn_free(host, scene->edits.sources);
     wn_free(host, scene->edits.removed);
     wn_free(host, scene);

@@ -4,6 +4,7 @@
 
 #include "gpu/sort.h"
 #include "internal/order.h"
+#include "scene/extents.h"
 #include "scene/inbox.h"
 #include "scene/storage.h"
 
@@ -22,6 +23,8 @@ typedef struct wn_scene_part {
     float tolerated;
 } wn_scene_part;
 
+#define WN_NO_MESH UINT32_MAX
+
 typedef struct wn_mesh {
     WnMeshBounds bounds;
     WnMeshBounds lod_bounds[WN_MAX_LODS];
@@ -31,8 +34,16 @@ typedef struct wn_mesh {
     bool occludes;
     uint32_t facings; /* A bit for each wn_facing that an instance has ever needed. */
 
-    /* Sorted batches reserve `instance_room`
-     * for the mesh, which stays ahead of the count and never falls. */
+    /* A guise has its base's parts, and no id. A base is its own. */
+    uint32_t base;
+    uint32_t batch; /* Of all its parts, or WN_OWN_BATCHES. */
+    bool whole;     /* Nothing inside its parts is culled. */
+    bool has_id;
+    uint32_t generation;
+    uint32_t next; /* The base's next guise; or the next mesh that is removed, or free. */
+    wn_extent parts, bundles;
+
+    /* Sorted batches reserve `instance_room` for the mesh, which stays ahead of the count. */
     uint32_t instance_count, instance_room;
 
     /* As of the last update. */
@@ -40,18 +51,13 @@ typedef struct wn_mesh {
     uint32_t first_bucket;
 } wn_mesh;
 
-/* What the CPU keeps of an instance. Its transform and its slot live on the GPU alone. */
-typedef struct wn_instance {
-    uint32_t traits; /* The WN_CHANGED_TRAITS. */
-    uint32_t change; /* Its place among the changes, if the change there is its own. */
-} wn_instance;
-
 /* What the next update applies, in this order. */
 typedef struct wn_edits {
     wn_inbox additions;
 
     WnChange *changes;
-    size_t change_capacity;
+    uint32_t *places; /* By index: its place among the changes, if the one there is its own. */
+    size_t change_capacity, place_capacity;
     uint32_t change_count;
 
     wn_inbox moves;
@@ -63,13 +69,16 @@ typedef struct wn_edits {
     uint32_t *removed;
     size_t removed_capacity;
     uint32_t removal_count;
+    bool any_wrapped; /* Of their generations. */
 } wn_edits;
 
-/* What the next update appends to the meshlet tables. */
+/* What the next update writes to the meshlet tables. */
 typedef struct wn_new_bundles {
     char *arrays[WN_MESHLET_ARRAYS];
     size_t capacities[WN_MESHLET_ARRAYS];
     uint32_t count;
+    wn_extent *places; /* Where they go, in order. */
+    size_t place_count, place_capacity;
     uint32_t most_triangles; /* In a meshlet. */
     bool has_hierarchy;
 } wn_new_bundles;
@@ -133,18 +142,20 @@ struct wn_scene {
     wn_mesh *meshes;
     wn_scene_part *parts;
     size_t mesh_capacity, part_capacity;
-    uint32_t mesh_count, part_count;
+    uint32_t mesh_count;              /* Guises and free ones included. */
+    uint32_t removed_mesh, free_mesh; /* The first of each list. */
+    wn_extents used_parts, used_bundles;
     bool meshes_changed;
     uint64_t room_version; /* Changes with any mesh's instance_room. */
     bool gpu_may_mirror;   /* So every mesh needs that facing. */
     float mesh_reach;      /* No mesh's bounds go further along an axis. */
     wn_new_bundles new_bundles;
 
-    /* By index. Checking an id reads only its generation, which is odd while it is live. */
-    uint32_t *generations;
-    wn_instance *instances;
+    /* By index. An instance's transform and its slot live on the GPU alone. */
+    uint32_t *generations; /* Odd while it is live. */
+    uint32_t *traits;      /* The WN_CHANGED_TRAITS. */
     uint32_t *free_indices;
-    size_t generation_capacity, instance_capacity, free_capacity;
+    size_t generation_capacity, trait_capacity, free_capacity;
     uint32_t index_count, free_count;
 
     wn_edits edits;
@@ -152,17 +163,46 @@ struct wn_scene {
     wn_published published;
 };
 
-/* ---- meshes.c ---- */
+/* ---- guises.c ---- */
 
-/* Not below the scene's mesh count, for an id that names no mesh. */
-static inline uint64_t wn_mesh_index(wn_mesh_id id)
+static inline uint32_t wn_mesh_index(wn_mesh_id id)
 {
-    return id - 1;
+    return (uint32_t)id - 1;
 }
+
+static inline bool wn_is_mesh(const wn_scene *scene, wn_mesh_id id)
+{
+    const uint32_t index = wn_mesh_index(id);
+    return index < scene->mesh_count && scene->meshes[index].has_id &&
+           scene->meshes[index].generation == id >> 32;
+}
+
+/* Taking needs room reserved. The new mesh has the contents given, but for its generation. */
+wn_result wn_reserve_mesh(wn_scene *scene);
+wn_mesh *wn_take_mesh(wn_scene *scene, const wn_mesh *contents);
+
+/* Makes it if need be, without facings and so without draws. */
+wn_result wn_find_guise(wn_scene *scene, uint32_t base, uint32_t batch, bool whole, uint32_t *out);
+
+/* That they are meshes, with no more than `leaving` instances among them. */
+wn_result wn_check_unused_meshes(const wn_scene *scene, const wn_mesh_id *ids, uint32_t count,
+                                 uint64_t leaving);
+
+/* Undoes the last wn_scene_add_mesh, if nothing else has happened since. */
+void wn_take_back_mesh(wn_scene *scene, wn_mesh_id id);
+
+/* After an update, when no view can list their draws any more. */
+void wn_free_removed_meshes(wn_scene *scene);
+
+/* ---- meshes.c ---- */
 
 float wn_rounded_up(double value);
 
-void wn_mesh_needs_facing(wn_scene *scene, uint32_t mesh, wn_facing facing);
+/* A radius of 0 means half the diagonal. */
+WnMeshBounds wn_bounds_of(const wn_box *box, float given_radius);
+
+/* `facings` has a bit for each wn_facing. */
+void wn_mesh_needs_facings(wn_scene *scene, uint32_t mesh, uint32_t facings);
 
 /* The bucket of a published mesh that holds one LOD and facing. */
 uint32_t wn_bucket_of(const wn_mesh *mesh, uint32_t lod, wn_facing facing);
@@ -180,9 +220,10 @@ WnMeshletTables wn_meshlet_addresses(const wn_published *state);
 
 static inline uint32_t wn_mesh_of(const wn_scene *scene, wn_instance_id id)
 {
-    return scene->instances[wn_instance_index(id)].traits & WN_TRAIT_MESH_MASK;
+    return scene->traits[wn_instance_index(id)] & WN_TRAIT_MESH_MASK;
 }
 
+bool wn_is_live(const wn_scene *scene, wn_instance_id id);
 void wn_count_instance(wn_scene *scene, wn_mesh *mesh);
 wn_result wn_check_ids(const wn_scene *scene, const wn_instance_id *ids, uint32_t count);
 

@@ -47,7 +47,7 @@ static wn_result prepare_meshlets(const wn_scene *scene, update *u)
 {
     const wn_new_bundles *fresh = &scene->new_bundles;
     wn_published *next = &u->next;
-    next->bundle_count += fresh->count;
+    next->bundle_count = scene->used_bundles.end;
     next->has_hierarchy |= fresh->has_hierarchy;
     next->most_meshlet_triangles = WN_MAX(next->most_meshlet_triangles, fresh->most_triangles);
     if (next->bundle_count > next->meshlets.capacity) {
@@ -131,17 +131,26 @@ static void replace_buffer(VkCommandBuffer cmd, wn_buffer *old, const wn_buffer 
 
 static void record_meshlets(VkCommandBuffer cmd, const wn_scene *scene, const update *u)
 {
-    const wn_published *old = &scene->published;
-    for (int i = 0; i < WN_MESHLET_ARRAYS; i++) {
-        const VkDeviceSize kept = old->bundle_count * wn_bundle_bytes(i);
-        const wn_span array = u->next.meshlets.arrays[i];
-        if (u->meshlets.buffer) {
-            wn_cmd_copy(cmd, scene->context, wn_subspan(old->meshlets.arrays[i], 0, kept), array);
+    const wn_context *context = scene->context;
+    const wn_meshlet_tables *old = &scene->published.meshlets;
+    if (u->meshlets.buffer) {
+        for (int i = 0; i < WN_MESHLET_ARRAYS; i++) {
+            wn_cmd_copy(cmd, context, old->arrays[i], u->meshlets.arrays[i]);
         }
-        wn_cmd_copy(cmd, scene->context, u->bundles[i],
-                    wn_subspan(array, kept, u->bundles[i].size));
+        wn_cmd_barrier(cmd, context, WN_BARRIER_INTERNAL);
+        wn_buffer_destroy(old->buffer);
     }
-    wn_buffer_destroy(u->meshlets.buffer ? old->meshlets.buffer : NULL);
+    const wn_new_bundles *fresh = &scene->new_bundles;
+    VkDeviceSize written = 0;
+    for (size_t p = 0; p < fresh->place_count; written += fresh->places[p++].count) {
+        const wn_extent place = fresh->places[p];
+        for (int i = 0; i < WN_MESHLET_ARRAYS; i++) {
+            const VkDeviceSize each = wn_bundle_bytes(i);
+            wn_cmd_copy(
+                cmd, context, wn_subspan(u->bundles[i], written * each, place.count * each),
+                wn_subspan(u->next.meshlets.arrays[i], place.first * each, place.count * each));
+        }
+    }
 }
 
 static void record_storage(VkCommandBuffer cmd, wn_scene *scene, update *u)
@@ -214,6 +223,7 @@ wn_result wn_cmd_update_scene(VkCommandBuffer cmd, wn_scene *scene)
         scene->published = u.next;
         wn_finish_edits(scene);
         wn_forget_new_bundles(scene);
+        wn_free_removed_meshes(scene);
     }
     wn_reorder_tick(scene);
     return WN_OK;

@@ -19,6 +19,9 @@ enum { CROSSING_FRAMES = 2000 };
 /* Churn runs this many times the usual frames, so that the order has long to decay. */
 enum { CHURN_LENGTH = 20 };
 
+/* The GPU would be rendering while the game picks its instances, and would clock down if idle. */
+enum { PICKS_A_READ = 500 };
+
 typedef struct motion {
     swarm swarm;
     swarm_scene live, fresh;
@@ -180,10 +183,11 @@ static bool read_drift(motion *m)
 static bool measure(motion *m, race_rules rules, bench_result *out)
 {
     enum { GAME, UPKEEP, CULL, FRESH_CULL, CONTENDERS };
-    contender c[CONTENDERS] = {[GAME] = {.record = play, .user = m},
-                               [UPKEEP] = {.record = record_upkeep, .user = m},
-                               [CULL] = {.record = swarm_record_cull, .user = &m->live},
-                               [FRESH_CULL] = {.record = swarm_record_frame, .user = &m->fresh}};
+    contender c[CONTENDERS] = {
+        [GAME] = {.record = play, .user = m, .extra_reads = m->picked / PICKS_A_READ},
+        [UPKEEP] = {.record = record_upkeep, .user = m},
+        [CULL] = {.record = swarm_record_cull, .user = &m->live},
+        [FRESH_CULL] = {.record = swarm_record_frame, .user = &m->fresh}};
     m->upkeep = &c[UPKEEP];
     if (!race(m->swarm.gpu, rules, c, CONTENDERS)) {
         return false;

@@ -82,6 +82,11 @@ static bool run_frame(track *t, uint32_t frame)
         memory_barrier(cmd, all, all);
         contender *c = &t->contenders[i];
         c->frame = frame;
+        for (uint32_t read = 0; read < c->extra_reads && !is_software(t->gpu); read++) {
+            if (!ballast_record_read(cmd, &t->ballast)) {
+                return false;
+            }
+        }
         if (!(c->warm ? c->record(cmd, c->user) : ballast_record_read(cmd, &t->ballast))) {
             return false;
         }

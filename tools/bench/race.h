@@ -26,7 +26,9 @@ typedef struct contender {
     /* Optional: called when each timed frame has completed, which the race then waits for. */
     bool (*inspect)(void *user);
     void *user;
-    bool warm;        /* Leaves the caches as the contender's own last run did. */
+    bool warm; /* Leaves the caches as the contender's own last run did. */
+    uint32_t
+        extra_reads;  /* Before it, to keep the GPU busy through frames that the CPU is slow at. */
     double *frame_us; /* Optional: receives the GPU time of each frame. */
     uint32_t frame;   /* The one being recorded. The warm-up repeats frame 0. */
 

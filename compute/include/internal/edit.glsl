@@ -145,13 +145,16 @@ void keep_previous(uint index, WnTag was)
     }
 }
 
+// For a range, the caller stores the transforms.
 void place(Resident was, WnTag tag, Pose pose, uint bias)
 {
     uint index = tag.entry & WN_ENTRY_INDEX_MASK;
     if (has_flag(WN_EDIT_KEEPS_PREVIOUS)) {
         keep_previous(index, was.tag);
     }
-    push.transforms.at[index] = pose.transform;
+    if (has_flag(WN_EDIT_LISTED)) {
+        push.transforms.at[index] = pose.transform;
+    }
     fit(was, tag, pose, bias);
 }
 

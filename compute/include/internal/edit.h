@@ -12,6 +12,7 @@
 #define WN_EDIT_TOLD_MIRRORING 32U  /* Each target has its WN_ENTRY_MIRRORED. */
 #define WN_EDIT_FINDS_MIRRORING 64U /* With neither, an instance stays as it is. */
 #define WN_EDIT_KEEPS_DRAFT 128U    /* Some slots have been copied to the next tree already. */
+#define WN_EDIT_BY_SLOT 256U        /* A range holds most instances, so a thread takes a slot. */
 
 /* Of several moves of one instance, the last claims it. The claim is written over its radius: a
  * sign bit, so that it beats any radius, then the move's number, then the bias as before. */

@@ -42,7 +42,11 @@ typedef struct wn_loaded_asset {
 WN_API wn_result wn_cmd_load_asset(VkCommandBuffer cmd, wn_scene *scene, const wn_asset *asset,
                                    const wn_load_desc *desc, wn_loaded_asset **out);
 
-/* The scene's meshes borrow the buffers, so first remove their instances or destroy the
+/* Removes its meshes and those of its instances that are left, and destroys it. No other instance
+ * may still have one of the meshes. Update the scene and cull before a later frame draws. */
+WN_API wn_result wn_scene_unload_asset(wn_scene *scene, wn_loaded_asset *loaded);
+
+/* The scene's meshes borrow the buffers, so first remove them or destroy the
  * scene. The context must still be there. */
 WN_API void wn_loaded_asset_destroy(wn_loaded_asset *loaded);
 

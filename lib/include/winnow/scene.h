@@ -11,6 +11,7 @@
 
 #define WN_MAX_LAYERS 32U
 #define WN_MAX_LOD_BIAS 7.0F
+#define WN_OWN_BATCHES UINT32_MAX
 
 typedef struct wn_scene wn_scene;
 
@@ -173,6 +174,10 @@ WN_API void wn_scene_destroy(wn_scene *scene);
 
 WN_API wn_result wn_scene_add_mesh(wn_scene *scene, const wn_mesh_desc *desc, wn_mesh_id *out);
 
+/* All or, on an error, none. They must have no instances left. Culls name their buffers until the
+ * next update, after which their room is reused. */
+WN_API wn_result wn_scene_remove_meshes(wn_scene *scene, const wn_mesh_id *ids, uint32_t count);
+
 /* The calls on instances apply to all `count` instances or, on an error, to none. */
 
 /* `ids` receives `count` ids, unless it is NULL. */
@@ -184,7 +189,27 @@ WN_API wn_result wn_scene_move_instances(wn_scene *scene, const wn_instance_id *
 WN_API wn_result wn_scene_remove_instances(wn_scene *scene, const wn_instance_id *ids,
                                            uint32_t count);
 
-/* With double_positions: as above, and each position is added to its transform's translation. */
+/* A hidden instance is in no view, and can still be moved and changed. */
+WN_API wn_result wn_scene_hide_instances(wn_scene *scene, const wn_instance_id *ids, bool hidden,
+                                         uint32_t count);
+
+/* All else about an instance stays. Its new mesh gains every facing that the old one has. */
+WN_API wn_result wn_scene_swap_meshes(wn_scene *scene, const wn_instance_id *ids,
+                                      const wn_mesh_id *meshes, uint32_t count);
+
+/* Draws all their parts in `batch`, or with WN_OWN_BATCHES as their meshes say again. Each pair of
+ * a mesh and a batch counts as a mesh, and has commands of its own, until the mesh is removed. */
+WN_API wn_result wn_scene_swap_batch(wn_scene *scene, const wn_instance_id *ids, uint32_t batch,
+                                     uint32_t count);
+
+/* For animation: a box each, in mesh space, that stands in for all that the mesh says about where
+ * its triangles are. Such an instance's parts are drawn whole, and a box larger than the mesh's
+ * makes its LODs finer in proportion. NULL for `bounds` ends the override. */
+WN_API wn_result wn_scene_override_bounds(wn_scene *scene, const wn_instance_id *ids,
+                                          const wn_box *bounds, uint32_t count);
+
+/* With double_positions: they add and move likewise, and each position is added to its transform's
+ * translation. */
 WN_API wn_result wn_scene_add_instances_at(wn_scene *scene, const wn_instance_desc *instances,
                                            const wn_world_position *positions, uint32_t count,
                                            wn_instance_id *ids);
