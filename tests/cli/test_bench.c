@@ -85,6 +85,8 @@ static void cases_are_listed_and_checked_by_name(void **state)
     assert_refused(&r, 2, "--list");
     r = WINNOW("bench", "--frames", "20");
     assert_refused(&r, 2, "from 21");
+    r = WINNOW("bench", "--lod-error", "2");
+    assert_refused(&r, 2, "need an INPUT");
 }
 
 static void write_two_quads(void)
@@ -197,7 +199,24 @@ static void only_a_slowdown_beyond_the_noise_fails_a_comparison(void **state)
     write_file("before.json", "{", 1);
     r = WINNOW(SMALL_CASE, "--compare", "before.json");
     assert_refused(&r, 1, "not JSON");
+    r = WINNOW(SMALL_CASE, "--compare", ".");
+    assert_refused(&r, 1, "cannot read");
     json_decref(results);
+}
+
+#define SMALL_MODEL "bench", "quads.gltf", "--size", "16x16", "--warm", "--case", "frustum"
+
+static void only_the_same_lod_error_is_comparable(void **state)
+{
+    (void)state;
+    write_two_quads();
+    run r = WINNOW(SMALL_MODEL, "--lod-error", "0.3", "--json");
+    assert_succeeded(&r);
+    write_file("before.json", r.out, strlen(r.out));
+    r = WINNOW(SMALL_MODEL, "--lod-error", "0.3", "--compare", "before.json", "--tolerance", "1e9");
+    assert_succeeded(&r);
+    r = WINNOW(SMALL_MODEL, "--compare", "before.json");
+    assert_refused(&r, 1, "\"lod_error\" is 0.3, and this run's is 1");
 }
 
 int main(void)
@@ -211,6 +230,7 @@ int main(void)
         SCRATCH_TEST(a_model_is_replicated_and_timed_at_each_level),
         SCRATCH_TEST(the_report_has_charts_and_keeps_names_as_text),
         cmocka_unit_test(what_does_not_fit_is_skipped_by_name),
-        SCRATCH_TEST(only_a_slowdown_beyond_the_noise_fails_a_comparison)};
+        SCRATCH_TEST(only_a_slowdown_beyond_the_noise_fails_a_comparison),
+        SCRATCH_TEST(only_the_same_lod_error_is_comparable)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

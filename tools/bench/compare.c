@@ -15,8 +15,8 @@ static double noise_of(double us, double spread_us, uint32_t samples)
 
 static bool complain_of_setting(const char *path, const char *key, json_t *then, json_t *now)
 {
-    char *then_text = json_dumps(then, JSON_ENCODE_ANY);
-    char *now_text = json_dumps(now, JSON_ENCODE_ANY);
+    char *then_text = json_dumps(then, JSON_ENCODE_ANY | JSON_REAL_PRECISION(6));
+    char *now_text = json_dumps(now, JSON_ENCODE_ANY | JSON_REAL_PRECISION(6));
     complain("%s is not comparable: its \"%s\" is %s, and this run's is %s", path, key,
              then_text ? then_text : "missing", now_text ? now_text : "missing");
     free(then_text);
@@ -110,7 +110,11 @@ bool load_comparison(const char *path, session *s)
     }
     json_error_t error;
     json_t *before = json_loadf(file, 0, &error);
+    const int cause = ferror(file) ? errno : 0;
     (void)fclose(file);
+    if (!before && cause) {
+        return complain("cannot read %s: %s", path, strerror(cause));
+    }
     if (!before) {
         return complain("%s is not JSON: line %d: %s", path, error.line, error.text);
     }

@@ -38,7 +38,7 @@ static bool any(const bool chosen[MOST_CASES])
     return memchr(chosen, true, MOST_CASES) != NULL;
 }
 
-static bool check_combination(const bench_request *r)
+static bool check_combination(const bench_request *r, bool has_lod_error)
 {
     if (r->input && any(r->cases)) {
         return complain("with an INPUT, --case names a cull level, such as frustum");
@@ -49,8 +49,8 @@ static bool check_combination(const bench_request *r)
     if (r->input && r->instances > WN_MAX_INSTANCES) {
         return complain("--instances must be at most %u", WN_MAX_INSTANCES);
     }
-    if (!r->input && (any(r->levels) || r->size[0])) {
-        return complain("--size, and --case with a cull level, need an INPUT");
+    if (!r->input && (any(r->levels) || r->size[0] || has_lod_error)) {
+        return complain("--size, --lod-error, and --case with a cull level, need an INPUT");
     }
     if (r->list && (r->report || r->compare)) {
         return complain("--list measures nothing, so it takes no --report or --compare");
@@ -63,6 +63,7 @@ status parse_bench_request(int argc, char **argv, bench_request *out)
 {
     *out = (bench_request){.lod_error = 1, .tolerance = 10};
     bool has_seconds = false;
+    bool has_lod_error = false;
     const option options[] = {
         {"--case", "NAME", "Run this case, or cull level of INPUT; repeatable (default: all)",
          parse_case, out, &out->by_name},
@@ -74,11 +75,12 @@ status parse_bench_request(int argc, char **argv, bench_request *out)
          parse_amount, .out = &out->tolerance},
         {"--instances", "N", "Replicate INPUT to this many, or resize every case", parse_count,
          .out = &out->instances},
-        {"--meshes", "N", "Use this many meshes in every case", parse_count, .out = &out->meshes},
+        {"--meshes", "N", "Use this many meshes in the cloud cases", parse_count,
+         .out = &out->meshes},
         {"--size", "WxH", "INPUT's picture (default 1920x1080; 640x360 in software)", parse_size,
          .out = out->size},
         {"--lod-error", "PIXELS", "INPUT's error to tolerate; 0 for the finest LOD (default 1)",
-         parse_amount, .out = &out->lod_error},
+         parse_amount, &out->lod_error, &has_lod_error},
         {"--frames", "N", "Frames to take the median of (default 101; 21 in software)",
          parse_frames, .out = &out->frames},
         {"--time-limit", "SECONDS", "Skip a case that would take longer; 0 for none (default 20)",
@@ -99,5 +101,5 @@ status parse_bench_request(int argc, char **argv, bench_request *out)
     if (!has_seconds && !out->by_name && !out->frames && !out->compare) {
         out->seconds = DEFAULT_SECONDS;
     }
-    return parsed == STATUS_OK && !check_combination(out) ? STATUS_USAGE : parsed;
+    return parsed == STATUS_OK && !check_combination(out, has_lod_error) ? STATUS_USAGE : parsed;
 }

@@ -14,6 +14,14 @@ static json_t *count_if_any(uint64_t count)
     return count > 0 ? json_integer((json_int_t)count) : NULL;
 }
 
+/* Rounded as it was typed, so that it is equal to itself once printed and read again. */
+static json_t *amount_to_json(float amount)
+{
+    char text[32];
+    (void)snprintf(text, sizeof text, "%g", (double)amount);
+    return json_real(strtod(text, NULL));
+}
+
 /* A path need not be UTF-8, as JSON must. */
 static json_t *path_to_json(const char *path)
 {
@@ -94,10 +102,11 @@ json_t *session_settings(const session *s)
     const bench_request *r = s->request;
     const uint32_t *size = s->subject.size;
     /* clang-format off */
-    return json_pack("{ss so? so? so? so? si sb sb}",
+    return json_pack("{ss so? so? so? so? so? si sb sb}",
         "device", s->device.deviceName,
         "input", r->input ? path_to_json(r->input) : NULL,
         "size", r->input ? json_sprintf("%ux%u", size[0], size[1]) : NULL,
+        "lod_error", r->input ? amount_to_json(r->lod_error) : NULL,
         "instances", count_if_any(r->instances),
         "meshes", count_if_any(r->meshes),
         "frames", (int)s->frames,
