@@ -197,6 +197,17 @@ static void replacing_a_file_keeps_its_mode_and_links(void **state)
     assert_int_equal(info.st_mode & 0777, 0640);
 }
 
+/* The harness sends stdout to a file, as `> log` does. */
+static void the_file_behind_stdout_is_not_replaced(void **state)
+{
+    (void)state;
+    write_one_quad();
+    const run r =
+        WINNOW("render", "quads.gltf", "--size=40x40", "--drawn", "/dev/stdout", "--json");
+    assert_succeeded(&r);
+    assert_memory_equal(r.out, "quad\n{", 6);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -209,6 +220,7 @@ int main(void)
         SCRATCH_TEST(a_validation_message_fails_the_command),
         SCRATCH_TEST(a_full_disk_leaves_the_old_file_whole),
         SCRATCH_TEST(replacing_a_file_keeps_its_mode_and_links),
+        SCRATCH_TEST(the_file_behind_stdout_is_not_replaced),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

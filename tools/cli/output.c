@@ -89,6 +89,11 @@ static mode_t default_mode(void)
     return 0666 & ~mask;
 }
 
+static bool same_inode(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
 static int write_anywhere(const char *path, file_writer *writer, const void *contents)
 {
     struct stat old;
@@ -97,6 +102,13 @@ static int write_anywhere(const char *path, file_writer *writer, const void *con
     }
     if (!S_ISREG(old.st_mode)) { /* A pipe or a device is written to, never replaced. */
         return write_and_close(fopen(path, "wb"), false, writer, contents);
+    }
+    /* Nor is the log that /dev/stdout may lead to, which would lose all else that is in it. */
+    for (int stream = STDOUT_FILENO; stream <= STDERR_FILENO; stream++) {
+        struct stat log;
+        if (fstat(stream, &log) == 0 && same_inode(&log, &old)) {
+            return write_and_close(fdopen(dup(stream), "wb"), false, writer, contents);
+        }
     }
     /* As a plain write would: respect a read-only file, and follow links. */
     char real[PATH_MAX];
@@ -144,6 +156,6 @@ bool would_overwrite(const char *path, const char *other)
 {
     place a;
     place b;
-    return locate(path, &a) && locate(other, &b) && a.inode.st_dev == b.inode.st_dev &&
-           a.inode.st_ino == b.inode.st_ino && strcmp(a.name, b.name) == 0;
+    return locate(path, &a) && locate(other, &b) && same_inode(&a.inode, &b.inode) &&
+           strcmp(a.name, b.name) == 0;
 }
