@@ -46,8 +46,10 @@ typedef struct counts {
 counts render(const char *const *arguments);
 #define RENDER(...) render(ARGUMENTS(__VA_ARGS__))
 
-/* Renders with LOD off at each cull level, leaving LEVEL.png, .pfm and .txt, and requires something
- * drawn and the same depth bit for bit. Gives the counts of the last level. */
+void assert_something_drawn(const char *pfm);
+
+/* Renders with LOD off at each level up to occlusion, leaving LEVEL.png, .pfm and .txt, and
+ * requires something drawn and the same depth bit for bit. Gives the counts of the last level. */
 counts assert_culling_keeps_depth(const char *const *arguments);
 
 /* ---- Files ---- */

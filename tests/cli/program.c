@@ -124,18 +124,22 @@ static counts render_at_level(const char *level, const char *const *arguments)
     return render(all.at);
 }
 
+void assert_something_drawn(const char *pfm)
+{
+    const depth_map map = read_pfm(pfm);
+    size_t covered = 0;
+    for (size_t i = 0; i < (size_t)map.width * map.height; i++) {
+        covered += map.at[i] > 0;
+    }
+    free(map.at);
+    assert_true(covered > 0);
+}
+
 counts assert_culling_keeps_depth(const char *const *arguments)
 {
     const counts everything = render_at_level("none", arguments);
     assert_int_equal(everything.instances_drawn, everything.instances);
-
-    const depth_map reference = read_pfm("none.pfm");
-    size_t covered = 0;
-    for (size_t i = 0; i < (size_t)reference.width * reference.height; i++) {
-        covered += reference.at[i] > 0;
-    }
-    free(reference.at);
-    assert_true(covered > 0);
+    assert_something_drawn("none.pfm");
 
     const counts in_frustum = render_at_level("frustum", arguments);
     assert_true(files_equal("none.pfm", "frustum.pfm"));

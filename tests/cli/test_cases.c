@@ -7,6 +7,8 @@
 #include <string.h>
 
 enum { CASE_COUNT = 21 };
+enum { NONE, FRUSTUM, OCCLUSION, MESHLETS, TRIANGLES, LEVEL_COUNT };
+static const char *const LEVELS[] = {"none", "frustum", "occlusion", "meshlets", "triangles"};
 
 /* A row of the table. A list of nodes has commas between them, or is "-". */
 typedef struct expectation {
@@ -46,17 +48,24 @@ static void draws_what_is_expected(void **state)
     const expectation *expected = *state;
     char path[PATH_MAX];
     (void)snprintf(path, sizeof path, "%s/%s", WINNOW_CASES, expected->file);
-    assert_culling_keeps_depth(
-        ARGUMENTS(path, "--camera", "0", "--frames", "3", "--size", expected->size));
-
-    assert_nodes("none.txt", expected->must_draw, true);
-    assert_nodes("none.txt", expected->outside_frustum, true);
-    assert_nodes("frustum.txt", expected->must_draw, true);
-    assert_nodes("frustum.txt", expected->outside_frustum, false);
-    assert_nodes("frustum.txt", expected->occluded, true);
-    assert_nodes("occlusion.txt", expected->must_draw, true);
-    assert_nodes("occlusion.txt", expected->outside_frustum, false);
-    assert_nodes("occlusion.txt", expected->occluded, false);
+    for (int level = NONE; level < LEVEL_COUNT; level++) {
+        char depth[32];
+        char drawn[32];
+        (void)snprintf(depth, sizeof depth, "%s.pfm", LEVELS[level]);
+        (void)snprintf(drawn, sizeof drawn, "%s.txt", LEVELS[level]);
+        /* Validation doubles the time, and the finer levels record all the passes. */
+        const run r = WINNOW("render", path, "--camera=0", "--frames=3", "--lod-error=0", "--size",
+                             expected->size, "--cull", LEVELS[level], "--depth", depth, "--drawn",
+                             drawn, level >= MESHLETS ? "--validate" : NULL);
+        assert_succeeded(&r);
+        assert_something_drawn(depth);
+        if (!files_equal("none.pfm", depth)) {
+            fail_msg("%s differs from none.pfm", depth);
+        }
+        assert_nodes(drawn, expected->must_draw, true);
+        assert_nodes(drawn, expected->outside_frustum, level < FRUSTUM);
+        assert_nodes(drawn, expected->occluded, level < OCCLUSION);
+    }
 }
 
 int main(void)
