@@ -39,7 +39,7 @@ static void wrong_usage_exits_with_2(void **state)
         {{"render", "city", "--size", "640"}, "--size must be"},
         {{"render", "city", "--size", "0x480"}, "'0x480'"},
         {{"render", "city", "--size", "8x4294967296"}, "--size must be"},
-        {{"render", "city", "--cull", "everything"}, "none, frustum or occlusion"},
+        {{"render", "city", "--cull", "everything"}, "occlusion, meshlets or triangles"},
         {{"render", "city", "--frames", "0"}, "--frames must be"},
         {{"render", "city", "--camera", "-1"}, "--camera must be"},
         {{"render", "city", "--msaa", "3"}, "--msaa must be"},

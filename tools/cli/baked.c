@@ -228,9 +228,14 @@ bool bake_in_place(model *m, bool with_lods, failure *why)
                     why)) {
         return false;
     }
+    model_camera *cameras = m->cameras; /* The file does not say why one is unusable. */
+    m->cameras = NULL;
     model_free(m);
     *m = (model){.baked_file = asset};
-    return outline(m, why);
+    const bool outlined = outline(m, why);
+    free(m->cameras);
+    m->cameras = cameras;
+    return outlined;
 }
 
 void baked_close(model *m)
