@@ -10,7 +10,7 @@ void write_run(uint first, uint count, WnSortedRange range, WnSortedDraw draw)
     uint run = runs_before(first);
     uint end = min(entry_holding(open_ledger(push.run_ledger), run + 1), count);
     uint command = run - runs_before(keys_before(range.first_draw));
-    uint at = range.first_word[push.set] + range.slice_count + command * range.command_words;
+    uint at = first_word_of(range) + range.slice_count + command * range.command_words;
     write_command(push.words, at, range.command_words == 5, WnDraw(0, draw.count, draw.first, draw.base_vertex),
                   WnRun(push.first_entry + first, push.first_entry + end));
 }

@@ -13,7 +13,7 @@ void main()
     uint commands = runs_before(span.end) - runs_before(span.first);
     for (uint slice = THREAD; slice < range.slice_count; slice += THREADS) {
         uint left = commands - min(slice * range.slice_length, commands);
-        push.words.at[range.first_word[push.set] + slice] = min(left, range.slice_length);
+        push.words.at[first_word_of(range) + slice] = min(left, range.slice_length);
     }
 
     uvec2 vertices = uvec2(0);

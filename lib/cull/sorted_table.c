@@ -87,9 +87,9 @@ static wn_result measure(const wn_view *view, const wn_listed_draw *all, wn_sort
         r->gpu.slice_length = WN_MIN(r->most_commands, most_at_once);
         r->gpu.slice_count = wn_divide_up(r->most_commands, r->gpu.slice_length);
         table->slice_count += r->gpu.slice_count;
-        r->gpu.first_word[WN_FIRST_SET] = words;
-        r->gpu.first_word[WN_LATE_SET] = words + (has_late_set ? word_count(r) : 0);
-        words = r->gpu.first_word[WN_LATE_SET] + word_count(r);
+        r->gpu.first_word = words;
+        r->gpu.words_between_sets = has_late_set ? word_count(r) : 0;
+        words += r->gpu.words_between_sets + word_count(r);
     }
     table->arrays[WN_SORTED_WORDS].size = (VkDeviceSize)words * WORD_SIZE;
     return WN_OK;
@@ -186,7 +186,8 @@ void wn_sorted_table_destroy(wn_context *context, const wn_sorted_table *table)
 
 wn_span wn_sorted_words(const wn_sorted_table *table, const wn_sorted_range *range, uint32_t set)
 {
-    return wn_words_at(table->arrays[WN_SORTED_WORDS], range->gpu.first_word[set],
+    return wn_words_at(table->arrays[WN_SORTED_WORDS],
+                       range->gpu.first_word + set * range->gpu.words_between_sets,
                        word_count(range));
 }
 

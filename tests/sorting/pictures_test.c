@@ -3,6 +3,8 @@
 #include "support/random.h"
 #include "support/viewer.h"
 
+#include "scene/scene.h"
+
 #include <stdlib.h>
 
 static const uint32_t film_vert[] =
@@ -90,6 +92,7 @@ static void coincident_blended_quads_keep_their_colour(void **state)
     picture unsorted = shoot(e, viewer_create(w, NULL), glass, xyz(0, 0, 9), IN_PLACE);
     assert_true(error_of(unsorted[MIDDLE][MIDDLE], w, QUADS) > 10);
 
+    const uint64_t first_order = w->scene->published.order_version;
     for (uint32_t frame = 0; frame < FRAMES; frame++) {
         for (uint32_t i = 0; i < QUADS / 2 && frame % 8 == 2; i++) {
             ids[i] = world_place(w, meshes[0], at(i, 100 + frame, 0));
@@ -99,6 +102,7 @@ static void coincident_blended_quads_keep_their_colour(void **state)
         assert_int_equal(shoot(e, v, glass, eye, (route)(frame % ROUTE_COUNT))[MIDDLE][MIDDLE],
                          colour);
     }
+    assert_true(w->scene->published.order_version >= first_order + 2);
 }
 
 /* Side by side: normal and mirrored, each from the front and from behind. */
@@ -154,6 +158,32 @@ static void a_material_with_no_fragment_shader_takes_no_mirrored_instance(void *
     easel_end(e);
 }
 
+/* The second and fourth from the eye have 32-bit indices, and the others 16-bit ones. */
+static void each_index_type_is_sorted_by_itself(void **state)
+{
+    easel *e = easel_create(*state);
+    const wn_material *material = film(e, (wn_material_desc){.depth_test = WN_DEPTH_ALWAYS});
+    world *w = world_create(e->fixture);
+    for (uint32_t wide = 0; wide < 2; wide++) {
+        const wn_buffer *indices =
+            easel_counting_indices(e, wide ? WN_INDEX_UINT32 : WN_INDEX_UINT16, 24);
+        const wn_part part = {
+            .indices = {wn_buffer_span(indices).buffer,
+                        .type = wide ? VK_INDEX_TYPE_UINT32 : VK_INDEX_TYPE_UINT16},
+            .count = 6};
+        const wn_mesh_id mesh =
+            world_add_ball_with(w, 1, &(wn_lod){.parts = &part, .part_count = 1}, 1);
+        for (uint32_t nth = 1 + wide; nth <= 4; nth += 2) {
+            world_add_one(w, (wn_instance_desc){at(0, 0, -0.1 * nth), mesh, .user = nth});
+        }
+    }
+    viewer *v = viewer_create(w, &SORTED);
+    assert_int_equal(shoot(e, v, material, xyz(0, 0, 4), IN_PLACE)[MIDDLE][MIDDLE], 2);
+    uint32_t ranges;
+    wn_view_ranges(v->view, 0, WN_PHASE_LATE, &ranges);
+    assert_int_equal(ranges, 2);
+}
+
 static void mapped_batches_are_sorted_as_one_and_told_apart(void **state)
 {
     easel *e = easel_create(*state);
@@ -179,6 +209,7 @@ int main(void)
         fixture_test(coincident_blended_quads_keep_their_colour),
         fixture_test(the_shader_culls_and_faces_as_the_pipelines_would),
         fixture_test(a_material_with_no_fragment_shader_takes_no_mirrored_instance),
+        fixture_test(each_index_type_is_sorted_by_itself),
         fixture_test(mapped_batches_are_sorted_as_one_and_told_apart),
     };
     return run_fixture_tests(tests);

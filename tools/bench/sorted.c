@@ -30,7 +30,7 @@ static bool record_cull(VkCommandBuffer cmd, void *user)
 static double distance_of(const model *m, uint32_t entry)
 {
     const float(*rows)[4] = m->instances[wn_list_entry_decode(entry).index].transform.rows;
-    return hypot(hypot(rows[0][3], rows[1][3]), rows[2][3]);
+    return hypotf(hypotf(rows[0][3], rows[1][3]), rows[2][3]);
 }
 
 /* A fast wrong answer must not count. */

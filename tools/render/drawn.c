@@ -4,7 +4,7 @@
 
 #define FOR_EACH_RANGE(range, view)                                                                \
     for (uint32_t batch = 0, left; batch < wn_view_batch_count(view); batch++)                     \
-        for (const wn_range *range = wn_view_ranges(view, batch, WN_PHASE_ALL, &left); left > 0;   \
+        for (const wn_range *(range) = wn_view_ranges(view, batch, WN_PHASE_ALL, &left); left > 0; \
              left--, (range)++)
 
 static VkDeviceSize append(VkCommandBuffer cmd, wn_span from, VkBuffer to, VkDeviceSize offset)

@@ -75,6 +75,11 @@ bool starts_run(uint i)
     return part_of(push.keys.at[i]) != earlier || i == 0;
 }
 
+uint first_word_of(WnSortedRange range)
+{
+    return range.first_word + push.set * range.words_between_sets;
+}
+
 uint runs_before(uint key)
 {
     return sum_before(open_ledger(push.run_ledger), key).x;

@@ -38,7 +38,8 @@ WN_STRUCT(WnSortedDraw)
  * late has the same words in both. */
 WN_STRUCT(WnSortedRange)
 {
-    wn_uint first_word[2];
+    wn_uint first_word;
+    wn_uint words_between_sets;
     wn_uint first_draw;
     wn_uint draw_count;
     wn_uint command_words;
