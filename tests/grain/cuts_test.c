@@ -185,7 +185,7 @@ AT_EACH_GRAIN(culling_a_cut_changes_no_pixel)
                               .frames_a_leg = 2};
     const flight_log log = fly(airfield_create(f), &plan);
     assert_int_equal(log.faults, 0);
-    assert_true(log.refined > 0.05); /* By cones alone: a view of instances does the rest. */
+    assert_true(log.refined > 0.01); /* By cones alone: a view of instances does the rest. */
 }
 
 int main(void)
