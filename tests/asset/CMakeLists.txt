@@ -2,7 +2,7 @@ add_library(winnow_sample_asset STATIC sample.c)
 winnow_strict_warnings(winnow_sample_asset)
 target_link_libraries(winnow_sample_asset PUBLIC winnow_test_support)
 
-foreach(topic container rules load)
+foreach(topic container rules hierarchy load)
   add_executable(asset_${topic}_test ${topic}_test.c)
   winnow_strict_warnings(asset_${topic}_test)
   target_link_libraries(asset_${topic}_test PRIVATE winnow_sample_asset)
@@ -11,7 +11,8 @@ endforeach()
 
 # For the checksum, to forge files with.
 winnow_see_internals(asset_container_test)
-target_compile_definitions(asset_container_test PRIVATE
+
+target_compile_definitions(winnow_sample_asset PUBLIC
   WINNOW_RELEASED="${CMAKE_CURRENT_SOURCE_DIR}/released")
 
 add_test(NAME asset.build_step COMMAND ${CMAKE_COMMAND}

@@ -3,16 +3,6 @@
 
 #include <math.h>
 
-static void assert_contents_refused(const wn_asset_contents *contents, wn_result result,
-                                    const char *words)
-{
-    static message_log messages;
-    const wn_asset_desc desc = {.logger = log_into(&messages)};
-    wn_asset *asset = NULL;
-    assert_logged(&messages, wn_asset_create(contents, &desc, &asset), result, words);
-    assert_null(asset);
-}
-
 /* `change` is to the sample `s`, or to its contents `c`. */
 #define REFUSED(change, words)                                                                     \
     do {                                                                                           \

@@ -66,3 +66,12 @@ wn_asset *sample_asset(const sample *s)
     assert_ok(wn_asset_create(&contents, NULL, &asset));
     return asset;
 }
+
+void assert_contents_refused(const wn_asset_contents *contents, wn_result result, const char *words)
+{
+    static message_log messages;
+    const wn_asset_desc desc = {.logger = log_into(&messages)};
+    wn_asset *asset = NULL;
+    assert_logged(&messages, wn_asset_create(contents, &desc, &asset), result, words);
+    assert_null(asset);
+}

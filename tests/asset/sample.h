@@ -1,4 +1,4 @@
-/* A tiny asset with something in every section, in arrays that a test may spoil.
+/* A tiny asset with something in every section of version 1, in arrays that a test may spoil.
  *
  * Mesh 0 is a square: two meshlets with 16-bit indices, and as its coarse LOD one triangle without
  * meshlets. Mesh 1 is a blended triangle with 32-bit indices. The default camera sees one instance
@@ -40,5 +40,8 @@ extern const sample SAMPLE;
 wn_asset_contents sample_contents(const sample *s);
 
 wn_asset *sample_asset(const sample *s);
+
+void assert_contents_refused(const wn_asset_contents *contents, wn_result result,
+                             const char *words);
 
 #endif

@@ -52,6 +52,25 @@ static void follow_mesh(const wn_asset_contents *file, const wn_asset_mesh *mesh
     }
 }
 
+static void follow_hierarchy(const wn_asset_contents *file, const wn_asset_hierarchy *h)
+{
+    const wn_asset_mesh *mesh = AT(file, meshes, mesh_count, h->mesh);
+    require(h->lod_count >= 1 && h->lod_count <= mesh->lod_count);
+    uint64_t next_link = h->first_link;
+    for (uint64_t p = 0; p < file->lods[mesh->first_lod].part_count; p++) {
+        const wn_asset_part *part = AT(file, parts, part_count, h->first_part + p);
+        follow_part(file, part);
+        for (uint32_t m = 0; m < part->meshlet_count; m++, next_link++) {
+            const wn_meshlet_link *link = AT(file, links, link_count, next_link);
+            const uint64_t ends[] = {link->made_from, link->replaced_by};
+            for (int end = 0; end < 2; end++) {
+                require(ends[end] == WN_ASSET_NONE ||
+                        AT(file, groups, group_count, h->first_group + ends[end])->error > 0);
+            }
+        }
+    }
+}
+
 static void follow_name(const wn_asset_contents *file, uint32_t name)
 {
     require(name == WN_ASSET_NONE ||
@@ -62,6 +81,9 @@ static void follow_everything(const wn_asset_contents *file)
 {
     for (uint32_t i = 0; i < file->mesh_count; i++) {
         follow_mesh(file, &file->meshes[i]);
+    }
+    for (uint32_t i = 0; i < file->hierarchy_count; i++) {
+        follow_hierarchy(file, &file->hierarchies[i]);
     }
     for (uint32_t i = 0; i < file->material_count; i++) {
         follow_name(file, file->materials[i].name);
