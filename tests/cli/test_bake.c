@@ -1,6 +1,7 @@
 /* winnow bake, and its files as the input of the other commands. */
 #include "harness.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -203,6 +204,42 @@ static void options_shape_the_file_and_threads_do_not(void **state)
     assert_in_range(coarse.triangles_drawn, 1, coarse.triangles - 1);
 }
 
+static void write_hills(void)
+{
+    enum { SIDE = 65 };
+    FILE *file = fopen("hills.obj", "w");
+    assert_non_null(file);
+    for (int v = 0; v < SIDE * SIDE; v++) {
+        const int x = v % SIDE;
+        const int z = v / SIDE;
+        (void)fprintf(file, "v %d %f %d\n", x, 2 * sin(0.3 * x) * sin(0.2 * z), z);
+        if (x > 0 && z > 0) {
+            (void)fprintf(file, "f %d %d %d %d\n", v + 1, v + 1 - SIDE, v - SIDE, v);
+        }
+    }
+    assert_int_equal(fclose(file), 0);
+}
+
+static void a_dense_mesh_is_drawn_by_its_hierarchy_unless_told_not_to(void **state)
+{
+    (void)state;
+    write_hills();
+    json_t *with = REPORT("bake", "hills.obj", "-o", "with.wnw");
+    json_t *without = REPORT("bake", "hills.obj", "-o", "without.wnw", "--no-hierarchy");
+    assert_true(integer(json_object_get(with, "hierarchies"), "groups") > 0);
+    assert_int_equal(integer(json_array_get(json_object_get(with, "lods"), 0), "continuous"), 1);
+    assert_int_equal(integer(json_object_get(without, "hierarchies"), "meshes"), 0);
+    json_decref(with);
+    json_decref(without);
+
+#define FROM_A_CORNER "--size", "96x64", "--cull", "none", "--eye", "1,2,1", "--target", "64,0,64"
+    const counts cut = RENDER("with.wnw", FROM_A_CORNER);
+    const counts whole = RENDER("without.wnw", FROM_A_CORNER);
+#undef FROM_A_CORNER
+    assert_int_equal(whole.triangles_drawn, whole.triangles);
+    assert_in_range(cut.triangles_drawn, 1, whole.triangles - 1);
+}
+
 static void a_full_disk_leaves_the_older_file(void **state)
 {
     (void)state;
@@ -306,6 +343,7 @@ int main(void)
         SCRATCH_TEST(integer_positions_look_like_floats),
         SCRATCH_TEST(attributes_and_materials_are_kept),
         SCRATCH_TEST(options_shape_the_file_and_threads_do_not),
+        SCRATCH_TEST(a_dense_mesh_is_drawn_by_its_hierarchy_unless_told_not_to),
         SCRATCH_TEST(a_full_disk_leaves_the_older_file),
         SCRATCH_TEST(wrong_usage_writes_nothing),
         SCRATCH_TEST(a_spoilt_file_is_refused_with_the_reason),
