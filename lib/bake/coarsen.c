@@ -6,7 +6,8 @@
 #include "bake/rims.h"
 #include "bake/vectors.h"
 
-static const double SHARE_TO_KEEP = 0.5;
+/* A little under a half, since outliers and pinches are then given triangles back. */
+static const double SHARE_TO_KEEP = 0.48;
 
 /* A family that would keep more of its triangles is left for the next level. */
 static const double WORTHWHILE_SHARE = 0.85;
@@ -92,11 +93,13 @@ static void inherit(wn_family *family)
 }
 
 /* The members' error is nothing at their vertices, which are the source's own, and that is where
- * the step's is greatest. So the two add as if at right angles. */
+ * the step's is greatest. So the two add as if at right angles. A quick gauge misses a hole that
+ * closes, which the simplifier does see. */
 static void add_step(wn_family *family, wn_reduced step)
 {
     const double inherited = family->group.error;
-    const double error = fmax(hypot(inherited, step.error), inherited * ERROR_GROWTH);
+    const double error =
+        fmax(hypot(inherited, fmaxf(step.error, step.estimate)), inherited * ERROR_GROWTH);
     family->group.error = (float)fmax(error, LEAST_ERROR);
     family->estimate = fmaxf(family->estimate, step.estimate);
 }
@@ -153,7 +156,8 @@ static void make_draft(void *context, uint32_t number)
     inherit(family);
     const wn_reduction goal = {.share = SHARE_TO_KEEP,
                                .largest_estimate = family->group.radius,
-                               .harmless_error = family->group.error};
+                               .harmless_error = family->group.error,
+                               .quick = true};
     d->triangles = fine;
     add_step(family, wn_reduce_within_rim(&d->memory, &c->rims, goal, &d->triangles));
     family->replaced = d->triangles.count <= WORTHWHILE_SHARE * fine.count &&
@@ -200,7 +204,7 @@ static bool guard_clashes(const coarsening *c)
         wn_find_firsts(&scratch, (wn_items){chords, count, WN_GRAIN, hash_chord, same_chord});
     /* One that was guarded already is the source's own, as on a double-sided sheet. */
     bool any = false;
-    for (uint32_t i = 0; firsts && i < count; i++) {
+    for (uint32_t i = 0; chords && firsts && i < count; i++) {
         const uint32_t other = chords[firsts[i]].family;
         if (chords[i].family != other && *lower_end(c, &chords[i]) != WN_GUARDED) {
             c->drafts[chords[i].family].current = c->drafts[other].current = false;

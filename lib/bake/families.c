@@ -8,8 +8,11 @@
 #include <string.h>
 
 /* A larger family pins less of itself, and a smaller one follows the camera more closely. */
-enum { FAMILY_TRIANGLES = 4096 };
-enum { FEWEST_MEMBERS = 8, FAMILIES_PER_PIECE = 64 };
+enum { FAMILY_TRIANGLES = 2048 };
+enum { FEWEST_MEMBERS = 8, MOST_MEMBERS = 128, FAMILIES_PER_PIECE = 64 };
+
+/* Partitioning takes time quadratic in their number. With more, Morton order has to do. */
+enum { MOST_MESHLETS_AT_A_PLACE = 128 };
 
 /* A node's place in the level. */
 typedef struct seat {
@@ -81,6 +84,20 @@ static bool list_places(wn_arena *scratch, const gathering *g, const seat *seats
     return wn_isolate_vertices(scratch, g->points->mesh->vertices, places, total, &out->lists);
 }
 
+static void partition(wn_arena *scratch, const gathering *g, const seat *seats, uint32_t count,
+                      uint32_t *families)
+{
+    wn_meshlet_places places;
+    if (list_places(scratch, g, seats, count, &places) &&
+        !wn_has_crowded_vertex(scratch, &places.lists, MOST_MESHLETS_AT_A_PLACE)) {
+        wn_partition_meshlets(scratch, &places, g->family_size, families);
+        return;
+    }
+    for (uint32_t s = 0; s < count; s++) {
+        families[s] = s / g->family_size;
+    }
+}
+
 static int compare_seats(const void *left, const void *right)
 {
     const seat *a = left;
@@ -98,11 +115,9 @@ static void seat_piece(void *context, uint32_t number)
     seat *seats = &g->seats[first];
     wn_arena scratch = {.crew = g->points->mesh->crew};
     uint32_t *families = wn_take_zeroed(&scratch, dots.count, sizeof *families);
-    wn_meshlet_places places;
     if (families && dots.count > 0 && take_seats(&scratch, g, dots, seats)) {
-        if (dots.count > g->family_size * 4 / 3 &&
-            list_places(&scratch, g, seats, dots.count, &places)) {
-            wn_partition_meshlets(&scratch, &places, g->family_size, families);
+        if (dots.count > g->family_size * 4 / 3) {
+            partition(&scratch, g, seats, dots.count, families);
         }
         for (uint32_t s = 0; s < dots.count; s++) {
             seats[s].family = first + families[s];
@@ -142,7 +157,8 @@ wn_level wn_gather_families(wn_arena *arena, const wn_points *points, wn_nodes n
     const uint32_t fill = wn_triangles_in(nodes) / nodes.count;
     gathering g = {.points = points,
                    .nodes = nodes,
-                   .family_size = WN_MAX(FAMILY_TRIANGLES / fill, FEWEST_MEMBERS)};
+                   .family_size =
+                       WN_MIN(WN_MAX(FAMILY_TRIANGLES / fill, FEWEST_MEMBERS), MOST_MEMBERS)};
     g.centres = wn_take(&scratch, nodes.count, sizeof *g.centres);
     g.dots = (wn_triangles){wn_take(&scratch, nodes.count, sizeof *g.dots.at), nodes.count};
     g.seats = wn_take(&scratch, nodes.count, sizeof *g.seats);

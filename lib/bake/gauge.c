@@ -2,6 +2,7 @@
  * better than those. The few triangles that come close to the worst are sampled again, densely. */
 #include "bake/gauge.h"
 
+#include <meshoptimizer.h>
 #include <string.h>
 
 /* Squared share of the worst error, above which a triangle may hide a worse one between spots. */
@@ -103,6 +104,14 @@ static void sample(probe *p, wn_triangle triangle, wn_weights spot)
 }
 
 /* Returns the triangle's error, and readies the probe for the next. */
+static float take_error(probe *p)
+{
+    const float error = (float)sqrt(p->error);
+    p->worst = WN_MAX(p->worst, p->error);
+    p->error = 0;
+    return error;
+}
+
 static float finish_triangle(probe *p, wn_triangle triangle)
 {
     if (p->error > CLOSE_TO_WORST * p->worst) {
@@ -112,10 +121,7 @@ static float finish_triangle(probe *p, wn_triangle triangle)
             }
         }
     }
-    const float error = (float)sqrt(p->error);
-    p->worst = WN_MAX(p->worst, p->error);
-    p->error = 0;
-    return error;
+    return take_error(p);
 }
 
 static void aim(probe *p, const wn_box_tree *target, const wn_paint *paints)
@@ -125,19 +131,33 @@ static void aim(probe *p, const wn_box_tree *target, const wn_paint *paints)
     p->paints = paints;
 }
 
-/* From the fine surface. A corner is sampled once, and never if `seen` says that it was kept. */
+/* A corner is sampled once, and never if `seen` says that it was kept. */
+static void sample_corners(probe *p, wn_triangle triangle, bool *seen)
+{
+    for (int c = 0; c < 3; c++) {
+        if (!seen[triangle.corners[c]]) {
+            seen[triangle.corners[c]] = true;
+            sample(p, triangle, CORNERS[c]);
+        }
+    }
+}
+
+static void find_lost_corners(probe *p, wn_triangles fine, bool *seen, float *blame)
+{
+    for (uint32_t t = 0; t < fine.count; t++) {
+        sample_corners(p, fine.at[t], seen);
+        blame[t] = take_error(p);
+    }
+}
+
+/* From the fine surface. */
 static void find_losses(probe *p, const wn_box_tree *fine, bool *seen, float *blame)
 {
     for (uint32_t e = 0; e < fine->entry_count; e++) {
         const uint32_t number = fine->entries[e].triangle;
         const wn_triangle triangle = wn_piece_triangles(&fine->piece).at[number];
         sample(p, triangle, CENTRE);
-        for (int c = 0; c < 3; c++) {
-            if (!seen[triangle.corners[c]]) {
-                seen[triangle.corners[c]] = true;
-                sample(p, triangle, CORNERS[c]);
-            }
-        }
+        sample_corners(p, triangle, seen);
         blame[number] = finish_triangle(p, triangle);
     }
 }
@@ -165,10 +185,16 @@ static void find_additions(probe *p, const wn_box_tree *coarse, float *corner_bl
     }
 }
 
-bool wn_make_gauge(wn_arena *arena, const wn_mesh_bake *mesh, const wn_piece *fine, wn_gauge *out)
+bool wn_make_gauge(wn_arena *arena, const wn_mesh_bake *mesh, const wn_piece *fine, bool quick,
+                   wn_gauge *out)
 {
-    *out = (wn_gauge){.crew = mesh->crew, .paints = wn_read_paints(arena, mesh, fine)};
-    return wn_build_box_tree(arena, fine, &out->fine);
+    *out = (wn_gauge){.crew = mesh->crew,
+                      .fine.piece = *fine,
+                      .paints = wn_read_paints(arena, mesh, fine),
+                      .quick = quick,
+                      .size = meshopt_simplifyScale(fine->positions[0], fine->vertex_count,
+                                                    sizeof *fine->positions)};
+    return quick || wn_build_box_tree(arena, fine, &out->fine);
 }
 
 float wn_measure(const wn_gauge *gauge, const wn_piece *coarse, float harmless, float *blame)
@@ -190,12 +216,16 @@ float wn_measure(const wn_gauge *gauge, const wn_piece *coarse, float harmless, 
     }
 
     /* Starting above rounding noise spares a flat surface a full search at every spot. */
-    const double noise = FLT_EPSILON * (double)wn_longest_side(&fine->nodes[WN_TREE_ROOT].box);
+    const double noise = FLT_EPSILON * (double)gauge->size;
     probe p = {.harmless = (double)harmless * harmless, .worst = noise * noise};
     aim(&p, &tree, gauge->paints);
-    find_losses(&p, fine, kept, blame);
-    aim(&p, fine, NULL);
-    find_additions(&p, &tree, corner_blame, blame);
+    if (gauge->quick) {
+        find_lost_corners(&p, wn_piece_triangles(&fine->piece), kept, blame);
+    } else {
+        find_losses(&p, fine, kept, blame);
+        aim(&p, fine, NULL);
+        find_additions(&p, &tree, corner_blame, blame);
+    }
     wn_release(&scratch);
     return (float)sqrt(p.worst);
 }
@@ -219,7 +249,7 @@ float wn_measure_surfaces(const wn_mesh_bake *mesh, wn_triangles fine, wn_triang
         after.indices += before.index_count;
         after.index_count = 3 * coarse.count;
         wn_gauge gauge;
-        if (wn_make_gauge(&scratch, mesh, &before, &gauge)) {
+        if (wn_make_gauge(&scratch, mesh, &before, false, &gauge)) {
             error = wn_measure(&gauge, &after, INFINITY, blame);
         }
     }

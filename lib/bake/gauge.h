@@ -11,12 +11,17 @@
 
 typedef struct wn_gauge {
     wn_crew *crew;
-    wn_box_tree fine;
+    wn_box_tree fine;       /* A quick gauge has its piece alone. */
     const wn_paint *paints; /* Or NULL. */
+    bool quick;
+    float size;
 } wn_gauge;
 
-/* Borrows the piece's arrays. False if it has no area, or on a failure. */
-bool wn_make_gauge(wn_arena *arena, const wn_mesh_bake *mesh, const wn_piece *fine, wn_gauge *out);
+/* Borrows the piece's arrays. False if it has no area, or on a failure. A quick gauge measures only
+ * from the vertices that are lost, where a small step's worst errors are, in a fifth of the time.
+ */
+bool wn_make_gauge(wn_arena *arena, const wn_mesh_bake *mesh, const wn_piece *fine, bool quick,
+                   wn_gauge *out);
 
 /* `coarse` has the fine piece's vertices and indices of its own. Returns the error, which is
  * infinite if nothing is left. `blame` receives, for each fine triangle, the worst error on or

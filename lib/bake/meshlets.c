@@ -29,17 +29,6 @@ typedef struct clusters {
     uint32_t count;
 } clusters;
 
-static bool has_crowded_vertex(wn_arena *scratch, const wn_piece *piece)
-{
-    uint32_t *uses = wn_take_zeroed(scratch, piece->vertex_count, sizeof *uses);
-    for (uint32_t i = 0; uses && i < piece->index_count; i++) {
-        if (++uses[piece->indices[i]] > MOST_TRIANGLES_AT_A_VERTEX) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static clusters find_clusters(wn_arena *scratch, const wn_piece *piece, wn_meshlet_limits most)
 {
     const size_t room =
@@ -51,7 +40,7 @@ static clusters find_clusters(wn_arena *scratch, const wn_piece *piece, wn_meshl
     if (!c.meshlets || !c.vertices || !c.corners) {
         return c;
     }
-    if (has_crowded_vertex(scratch, piece)) {
+    if (wn_has_crowded_vertex(scratch, piece, MOST_TRIANGLES_AT_A_VERTEX)) {
         c.count = (uint32_t)meshopt_buildMeshletsScan(
             c.meshlets, c.vertices, c.corners, piece->indices, piece->index_count,
             piece->vertex_count, most.vertices, most.triangles);

@@ -199,3 +199,14 @@ bool wn_isolate_vertices(wn_arena *arena, const wn_vertex *vertices, const uint3
     *out = piece;
     return true;
 }
+
+bool wn_has_crowded_vertex(wn_arena *scratch, const wn_piece *piece, uint32_t most_uses)
+{
+    uint32_t *uses = wn_take_zeroed(scratch, piece->vertex_count, sizeof *uses);
+    for (uint32_t i = 0; uses && i < piece->index_count; i++) {
+        if (++uses[piece->indices[i]] > most_uses) {
+            return true;
+        }
+    }
+    return false;
+}

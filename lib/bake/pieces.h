@@ -51,6 +51,8 @@ static inline bool wn_isolate_piece(wn_arena *arena, const wn_vertex *vertices,
                                out);
 }
 
+bool wn_has_crowded_vertex(wn_arena *scratch, const wn_piece *piece, uint32_t most_uses);
+
 /* In the piece's own numbering. */
 static inline wn_triangles wn_piece_triangles(const wn_piece *piece)
 {

@@ -59,7 +59,7 @@ static attempt make_attempt(reducer *r, uint32_t triangles)
     }
     memcpy(a.piece.indices, r->fine->indices, a.piece.index_count * sizeof *a.piece.indices);
     a.reduced.estimate =
-        wn_simplify_pinned(r->arena, &a.piece, r->pinned,
+        wn_simplify_pinned(r->arena, &a.piece, r->gauge.paints, r->pinned,
                            WN_MIN(3 * triangles, a.piece.index_count), r->goal.largest_estimate);
     a.pinched = wn_undo_folds(r->arena->crew, r->fine, &a.piece, r->pinned);
     r->goal.harmless_error =
@@ -138,7 +138,7 @@ wn_reduced wn_reduce(wn_arena *arena, const wn_mesh_bake *mesh, wn_piece *piece,
     r.first_pins = count_pins(&r);
     const uint32_t wanted = WN_MAX((uint32_t)(all * goal.share), TRIANGLES_PER_PIN * r.first_pins);
     r.blame = wn_take(arena, all, sizeof *r.blame);
-    if (wanted >= all || !r.blame || !wn_make_gauge(arena, mesh, piece, &r.gauge)) {
+    if (wanted >= all || !r.blame || !wn_make_gauge(arena, mesh, piece, goal.quick, &r.gauge)) {
         return (wn_reduced){0};
     }
     const attempt best = improve(&r, make_attempt(&r, wanted));

@@ -9,6 +9,7 @@ typedef struct wn_reduction {
     double share;           /* Of the triangles, to keep. */
     float largest_estimate; /* The simplifier stops there, by its own reckoning. */
     float harmless_error;   /* No triangle is kept only to get below it. */
+    bool quick;             /* See wn_make_gauge. */
 } wn_reduction;
 
 typedef struct wn_reduced {

@@ -16,15 +16,54 @@ void wn_optimise_meshlet(uint32_t *vertices, uint32_t vertex_count, uint8_t *cor
     meshopt_optimizeMeshlet(vertices, corners, triangle_count, vertex_count);
 }
 
-float wn_simplify_pinned(wn_arena *scratch, wn_piece *piece, const uint8_t *pinned,
-                         uint32_t index_count, float largest_error)
+/* The simplifier multiplies a weighted difference by the size of the patch that has it. These bring
+ * that near to what paint.c makes of the same change. */
+static const float COLOUR_WEIGHT = 2;
+static const float UV_WEIGHT = 8; /* For the piece's whole range of UVs. */
+static const float LEAST_UV_RANGE = 1.0F / 256;
+
+/* Each channel starts from 0, or its rounding would drown the error. One that is constant or not
+ * finite has no weight. NULL after a failure. */
+static float *weigh_paints(wn_arena *scratch, const wn_paint *paints, uint32_t count,
+                           float weights[WN_PAINT_CHANNELS])
 {
-    (void)scratch;
+    float(*channels)[WN_PAINT_CHANNELS] = wn_take(scratch, count, sizeof *channels);
+    float uv_range = LEAST_UV_RANGE;
+    for (int c = 0; channels && c < WN_PAINT_CHANNELS; c++) {
+        float least = INFINITY;
+        for (uint32_t v = 0; v < count; v++) {
+            least = WN_MIN(least, paints[v].channels[c]);
+        }
+        float range = 0;
+        for (uint32_t v = 0; v < count; v++) {
+            channels[v][c] = paints[v].channels[c] - least;
+            range = isnan(channels[v][c]) ? INFINITY : WN_MAX(range, channels[v][c]);
+        }
+        if (range > 0 && isfinite(range)) {
+            weights[c] = c < WN_PAINT_COLOUR ? UV_WEIGHT : COLOUR_WEIGHT / fmaxf(range, 1);
+            uv_range = c < WN_PAINT_COLOUR ? fmaxf(uv_range, range) : uv_range;
+        }
+    }
+    weights[WN_PAINT_UV] /= uv_range;
+    weights[WN_PAINT_UV + 1] /= uv_range;
+    return (float *)channels;
+}
+
+float wn_simplify_pinned(wn_arena *scratch, wn_piece *piece, const wn_paint *paints,
+                         const uint8_t *pinned, uint32_t index_count, float largest_error)
+{
+    float weights[WN_PAINT_CHANNELS] = {0};
+    const float *channels =
+        paints ? weigh_paints(scratch, paints, piece->vertex_count, weights) : NULL;
+    size_t count = WN_PAINT_CHANNELS;
+    while (count > 0 && weights[count - 1] == 0) {
+        count--;
+    }
     float error = 0;
     piece->index_count = (uint32_t)meshopt_simplifyWithAttributes(
         piece->indices, piece->indices, piece->index_count, piece->positions[0],
-        piece->vertex_count, sizeof *piece->positions, NULL, 0, NULL, 0, pinned, index_count,
-        largest_error, meshopt_SimplifyErrorAbsolute, &error);
+        piece->vertex_count, sizeof *piece->positions, channels, sizeof weights, weights, count,
+        pinned, index_count, largest_error, meshopt_SimplifyErrorAbsolute, &error);
     return error;
 }
 
@@ -69,9 +108,10 @@ void wn_optimise_meshlet(uint32_t *vertices, uint32_t vertex_count, uint8_t *cor
 /* This version can lock only every border, the mesh's own with the piece's. But it also leaves a
  * vertex alone that has a twin at the same position with no seam between them, so each pinned
  * vertex gets a twin that no triangle uses. */
-float wn_simplify_pinned(wn_arena *scratch, wn_piece *piece, const uint8_t *pinned,
-                         uint32_t index_count, float largest_error)
+float wn_simplify_pinned(wn_arena *scratch, wn_piece *piece, const wn_paint *paints,
+                         const uint8_t *pinned, uint32_t index_count, float largest_error)
 {
+    (void)paints;
     const size_t stride = sizeof *piece->positions;
     size_t count = piece->vertex_count;
     float(*positions)[3] = wn_take(scratch, 2 * count, stride);

@@ -2,7 +2,7 @@
 #ifndef WINNOW_BAKE_VERSIONS_H
 #define WINNOW_BAKE_VERSIONS_H
 
-#include "bake/pieces.h"
+#include "bake/paint.h"
 
 /* The options' limits, or the nearest below that this version takes. */
 typedef struct wn_meshlet_limits {
@@ -16,9 +16,10 @@ void wn_optimise_meshlet(uint32_t *vertices, uint32_t vertex_count, uint8_t *cor
                          uint32_t triangle_count);
 
 /* Simplifies the piece's indices in place, towards `index_count` of them. A vertex whose byte in
- * `pinned` is 1 stays. Errors are in mesh units; the one reached is returned. */
-float wn_simplify_pinned(wn_arena *scratch, wn_piece *piece, const uint8_t *pinned,
-                         uint32_t index_count, float largest_error);
+ * `pinned` is 1 stays. Errors are in mesh units; the one reached is returned. `paints` may be
+ * NULL. From 1.0 the simplifier spares them, and counts them in its error. */
+float wn_simplify_pinned(wn_arena *scratch, wn_piece *piece, const wn_paint *paints,
+                         const uint8_t *pinned, uint32_t index_count, float largest_error);
 
 /* Meshlets, each as the list of its places, one list after another. */
 typedef struct wn_meshlet_places {

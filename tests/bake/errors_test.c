@@ -237,7 +237,8 @@ static void even_gradient(torus_vertex *vertex, float contrast)
 
 static void rippled_texture(torus_vertex *vertex, float units)
 {
-    vertex->uv[0] = (vertex->position[0] + units * sinf(vertex->position[1])) / 32;
+    const float ripple = sinf(vertex->position[0]) * sinf(vertex->position[1]);
+    vertex->uv[0] = (vertex->position[0] + units * ripple) / 32;
     vertex->uv[1] = vertex->position[1] / 320;
 }
 

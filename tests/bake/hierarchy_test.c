@@ -342,7 +342,7 @@ static void only_a_dense_mesh_with_generated_lods_gets_one(void **state)
     torus *t;
     wn_bake_lod authored[2] = {[1].error = 1};
     assert_true(GETS_HIERARCHY(t->desc.options.max_lods = 2));
-    assert_true(GETS_HIERARCHY(t->desc.options.meshlet_vertices = 3));
+    assert_true(GETS_HIERARCHY(t->desc.options.meshlet_vertices = 8));
     assert_false(GETS_HIERARCHY(t->desc.options.max_lods = 1));
     assert_false(GETS_HIERARCHY(t->desc.options.no_hierarchy = true));
     assert_false(GETS_HIERARCHY(t->part.index_count = 3 * 2000));

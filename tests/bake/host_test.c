@@ -81,14 +81,13 @@ static void *reallocate_rationed(void *user, void *memory, size_t size)
     return realloc(memory, size);
 }
 
-static void any_allocation_may_fail(void **state)
+static void fail_allocations(uint32_t rings, int stride)
 {
-    (void)state;
-    torus *t = torus_create(5);
+    torus *t = torus_create(rings);
     t->desc.options.threads = 2;
     wn_result result = WN_ERROR_OUT_OF_MEMORY;
     int allowed = 0;
-    for (; result == WN_ERROR_OUT_OF_MEMORY; allowed++) {
+    for (; result == WN_ERROR_OUT_OF_MEMORY; allowed += stride) {
         ration r = {allowed, 0};
         complaints heard = {0};
         t->desc.allocator = (wn_allocator){reallocate_rationed, &r};
@@ -102,6 +101,27 @@ static void any_allocation_may_fail(void **state)
     }
     assert_int_equal(result, WN_OK);
     assert_true(allowed > 50);
+    torus_destroy(t);
+}
+
+static void any_allocation_may_fail(void **state)
+{
+    (void)state;
+    fail_allocations(5, 1);
+    fail_allocations(27, 23); /* Dense enough for a hierarchy. */
+}
+
+static void the_hosts_random_numbers_are_left_alone(void **state)
+{
+    (void)state;
+    torus *t = torus_create(40);
+    // NOLINTBEGIN(cert-msc30-c,cert-msc32-c,cert-msc50-cpp,cert-msc51-cpp): METIS uses these.
+    srand(7);
+    const int expected = rand();
+    srand(7);
+    wn_asset_destroy(bake(&t->desc).asset);
+    assert_int_equal(rand(), expected);
+    // NOLINTEND(cert-msc30-c,cert-msc32-c,cert-msc50-cpp,cert-msc51-cpp)
     torus_destroy(t);
 }
 
@@ -161,6 +181,7 @@ int main(void)
     const struct CMUnitTest host[] = {
         cmocka_unit_test(any_number_of_threads_gives_the_same_bytes),
         cmocka_unit_test(any_allocation_may_fail),
+        cmocka_unit_test(the_hosts_random_numbers_are_left_alone),
         cmocka_unit_test(bad_input_is_refused_by_name),
     };
     return cmocka_run_group_tests(host, NULL, NULL);

@@ -3,7 +3,10 @@
  *
  * A call borrows its input until it returns, and works on threads of its own that end with it. Any
  * number of calls may run at once. The result depends on the input and on meshoptimizer's version,
- * never on the number of threads. */
+ * never on the number of threads.
+ *
+ * With meshoptimizer before 1.0, hierarchies are partitioned by METIS, which uses rand() and the
+ * handlers of SIGABRT and SIGTERM. docs/baking.md says what that asks of the host. */
 #ifndef WINNOW_BAKE_H
 #define WINNOW_BAKE_H
 
@@ -71,7 +74,7 @@ typedef struct wn_bake_options {
     float lod_ratio;
 
     /* A dense mesh whose LODs are made here also gets a hierarchy of meshlets, for continuous
-     * detail. That about doubles the bake's time and the asset's size; this leaves it out. */
+     * detail. That adds half to the bake's time and doubles the asset; this leaves it out. */
     bool no_hierarchy;
 
     /* How far, in mesh units, a vertex may yet move, as when the host quantizes positions after the
