@@ -1,3 +1,9 @@
+#ifdef __linux__
+#define _DEFAULT_SOURCE /* NOLINT: the C library's name for asking for madvise. */
+#include <sys/mman.h>
+#include <unistd.h>
+#endif
+
 #include "gpu/host.h"
 
 #include <stdarg.h>
@@ -47,6 +53,21 @@ wn_host wn_host_with(wn_logger logger, wn_allocator allocator)
         host.allocator.reallocate = default_reallocate;
     }
     return host;
+}
+
+void wn_prefer_huge_pages(const wn_host *host, void *memory, size_t size)
+{
+#ifdef MADV_HUGEPAGE
+    enum { WORTH_IT = 4 << 20 };
+    if (size >= WORTH_IT && host->allocator.reallocate == default_reallocate) {
+        const size_t before = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
+        (void)madvise((char *)memory - before, size + before, MADV_HUGEPAGE);
+    }
+#else
+    (void)host;
+    (void)memory;
+    (void)size;
+#endif
 }
 
 void wn_log_error(const wn_host *host, const char *format, ...)

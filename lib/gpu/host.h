@@ -61,6 +61,9 @@ static inline wn_result wn_check_enum(const wn_host *host, uint32_t value, uint3
 void *wn_allocate(const wn_host *host, size_t count, size_t size);
 void wn_free(const wn_host *host, void *memory);
 
+/* A hint for a large array that is read at random. The host's own allocator is left to decide. */
+void wn_prefer_huge_pages(const wn_host *host, void *memory, size_t size);
+
 /* Grows a dynamic array to hold `needed` items. `array` is the address of its pointer. */
 wn_result wn_reserve(const wn_host *host, void *array, size_t *capacity, size_t needed,
                      size_t item_size);
@@ -77,6 +80,18 @@ static inline uint32_t wn_divide_up(uint32_t value, uint32_t divisor)
 static inline uint32_t wn_round_up(uint32_t value, uint32_t multiple)
 {
     return wn_divide_up(value, multiple) * multiple;
+}
+
+/* Starts a load into the second cache, from an address that need not be valid. */
+static inline void wn_prefetch(const void *base, size_t offset)
+{
+#ifdef __GNUC__
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): pointer arithmetic may not leave the object. */
+    __builtin_prefetch((const void *)((uintptr_t)base + offset), 0, 2);
+#else
+    (void)base;
+    (void)offset;
+#endif
 }
 
 /* Whether offset + size <= room, without wrapping. */

@@ -22,7 +22,7 @@ static uint32_t with_trait(uint32_t traits, uint32_t trait, const bool *wanted)
 static wn_result new_traits(wn_scene *scene, const request *r, wn_instance_id id, uint32_t i,
                             uint32_t *out)
 {
-    uint32_t traits = scene->traits[wn_instance_index(id)];
+    uint32_t traits = scene->instances[wn_instance_index(id)].traits;
     traits = with_trait(traits, WN_TRAIT_HIDDEN, r->hidden);
     traits = with_trait(traits, WN_TRAIT_OWN_BOUNDS, r->has_own_bounds);
     const wn_mesh *old = &scene->meshes[traits & WN_TRAIT_MESH_MASK];
@@ -68,9 +68,10 @@ static void hand_over(wn_scene *scene, wn_mesh *from, wn_mesh *to)
 static wn_result change(wn_scene *scene, const wn_instance_id *ids, uint32_t count, request r)
 {
     uint32_t traits = 0;
-    WN_TRY(wn_check_ids(scene, ids, count));
+    WN_REQUIRE(&scene->context->host, ids || count == 0, "ids must not be null");
     WN_TRY(reserve(scene, count));
     for (uint32_t i = 0; i < count; i++) {
+        WN_TRY(wn_is_live(scene, ids[i]) ? WN_OK : wn_refuse_id(scene, ids, i));
         WN_TRY(new_traits(scene, &r, ids[i], i, &traits));
     }
     for (uint32_t i = 0; i < count; i++) {
@@ -79,7 +80,7 @@ static wn_result change(wn_scene *scene, const wn_instance_id *ids, uint32_t cou
         hand_over(scene, &scene->meshes[wn_mesh_of(scene, ids[i])],
                   &scene->meshes[traits & WN_TRAIT_MESH_MASK]);
         WnChange *amended = change_of(&scene->edits, index);
-        amended->traits = scene->traits[index] = traits;
+        amended->traits = scene->instances[index].traits = traits;
         if (r.bounds) {
             amended->bounds = wn_bounds_of(&r.bounds[i], 0);
             amended->has_bounds = true;

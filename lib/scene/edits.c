@@ -166,14 +166,10 @@ void wn_cmd_apply_edits(VkCommandBuffer cmd, const wn_scene *scene, const wn_pub
 void wn_finish_edits(wn_scene *scene)
 {
     wn_edits *edits = &scene->edits;
-    for (uint32_t i = 0; i < edits->removal_count; i++) {
-        /* An index whose generation has wrapped is never used again. */
-        if (!edits->any_wrapped || scene->generations[edits->removed[i]] != 0) {
-            scene->free_indices[scene->free_count++] = edits->removed[i];
-        }
+    for (uint32_t i = 0; i < edits->freed_count; i++) {
+        scene->free_ids[scene->free_count++] = edits->freed[i];
     }
-    edits->any_wrapped = false;
     wn_inbox_empty(&edits->additions);
     wn_inbox_empty(&edits->moves);
-    edits->change_count = edits->source_count = edits->removal_count = 0;
+    edits->change_count = edits->source_count = edits->removal_count = edits->freed_count = 0;
 }

@@ -1,4 +1,5 @@
-/* Instances' ids and lifetimes. A call that fails has written only to what is not in use. */
+/* Instances' ids and lifetimes. A call checks as it goes, so that it reads each instance once,
+ * and undoes its work if it fails. */
 #include "scene/poses.h"
 
 #include <inttypes.h>
@@ -7,6 +8,8 @@
 
 _Static_assert(WN_MAX_INSTANCES - 1 <= WN_ENTRY_INDEX_MASK, "an index fits a list entry");
 _Static_assert(WN_MAX_MESHES - 1 <= WN_TRAIT_MESH_MASK, "a mesh fits the traits");
+
+static const wn_instance_id GENERATION = 1ULL << 32;
 
 static wn_result check_addition(const wn_scene *scene, const wn_instance_desc *desc, uint32_t i,
                                 bool ordinary)
@@ -35,11 +38,11 @@ void wn_count_instance(wn_scene *scene, wn_mesh *mesh)
     }
 }
 
-/* The index of a call's addition number `i`. */
-static uint32_t next_index(const wn_scene *scene, uint32_t i)
+/* The id of a call's addition number `i`. */
+static wn_instance_id next_id(const wn_scene *scene, uint32_t i)
 {
-    return i < scene->free_count ? scene->free_indices[scene->free_count - 1 - i]
-                                 : scene->index_count + (i - scene->free_count);
+    return i < scene->free_count ? scene->free_ids[scene->free_count - 1 - i]
+                                 : GENERATION + scene->index_count + (i - scene->free_count);
 }
 
 static uint32_t facings_of(const wn_instance_desc *desc, bool mirrored)
@@ -59,48 +62,53 @@ static WnAddition addition_of(const wn_instance_desc *desc, uint32_t index, bool
                         .bias = (uint32_t)((double)desc->lod_bias * WN_BIAS_STEPS + WN_BIAS_ZERO)};
 }
 
-/* Writes as it checks, so that it reads the instances once. It sets `needs_facing` if a mesh gets
- * its first mirrored or two-sided one. */
-static wn_result write_additions(wn_scene *scene, const wn_instance_desc *instances, wn_poses poses,
-                                 uint32_t count, bool *needs_facing)
+typedef struct adding {
+    const wn_instance_desc *instances;
+    wn_poses poses;
+    uint32_t done;
+    bool needs_facing; /* A mesh has got its first mirrored or two-sided instance. */
+} adding;
+
+static wn_result add_run(wn_scene *scene, adding *a, uint32_t left)
 {
     wn_inbox *inbox = &scene->edits.additions;
-    for (uint32_t first = 0; first < count;) {
-        const wn_inbox_rows rows = wn_inbox_take(inbox, WN_MIN(count - first, WN_RUN));
-        const bool ordinary = wn_are_ordinary(scene, poses, first, rows.count);
-        WnAddition additions[WN_RUN];
-        for (uint32_t i = first; i < first + rows.count; i++) {
-            const wn_instance_desc *desc = &instances[i];
-            WN_TRY(check_addition(scene, desc, i, ordinary));
-            const bool mirrored = !ordinary && wn_is_mirrored(&desc->transform);
-            const uint32_t known = scene->meshes[wn_mesh_index(desc->mesh)].facings;
-            *needs_facing |= (facings_of(desc, mirrored) & ~known) != 0;
-            additions[i - first] = addition_of(desc, next_index(scene, i), mirrored);
-        }
-        wn_write_poses(inbox, &rows, poses, first);
-        memcpy(rows.columns[WN_INBOX_TARGETS], additions, rows.count * sizeof *additions);
-        for (const WnAddition *a = additions; a < additions + rows.count; a++) {
-            scene->traits[a->tag.entry & WN_ENTRY_INDEX_MASK] = a->tag.traits & WN_CHANGED_TRAITS;
-        }
-        first += rows.count;
+    const wn_inbox_rows rows = wn_inbox_take(inbox, WN_MIN(left, WN_RUN));
+    const uint32_t first = a->done;
+    const bool ordinary = wn_are_ordinary(scene, a->poses, first, rows.count);
+    WnAddition additions[WN_RUN];
+    for (uint32_t i = first; i < first + rows.count; a->done = ++i) {
+        const wn_instance_desc *desc = &a->instances[i];
+        WN_TRY(check_addition(scene, desc, i, ordinary));
+        wn_prefetch_instance(scene, next_id(scene, i + WN_RUN));
+        const wn_instance_id id = next_id(scene, i);
+        const uint32_t mesh = wn_mesh_index(desc->mesh);
+        const bool mirrored = !ordinary && wn_is_mirrored(&desc->transform);
+        a->needs_facing |= (facings_of(desc, mirrored) & ~scene->meshes[mesh].facings) != 0;
+        additions[i - first] = addition_of(desc, wn_instance_index(id), mirrored);
+        scene->instances[wn_instance_index(id)] = (wn_instance){(uint32_t)(id >> 32), mesh};
+        wn_count_instance(scene, &scene->meshes[mesh]);
     }
+    wn_write_poses(inbox, &rows, a->poses, first);
+    memcpy(rows.columns[WN_INBOX_TARGETS], additions, rows.count * sizeof *additions);
     return WN_OK;
 }
 
-static void issue_ids(wn_scene *scene, uint32_t count, wn_instance_id *ids)
+static wn_result add_all(wn_scene *scene, adding *a, uint32_t count)
 {
-    const uint32_t reused = WN_MIN(count, scene->free_count);
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t index = next_index(scene, i);
-        const uint32_t generation = i < reused ? scene->generations[index] + 1 : 1;
-        scene->generations[index] = generation;
-        wn_count_instance(scene, &scene->meshes[scene->traits[index]]);
-        if (ids) {
-            ids[i] = (wn_instance_id)generation << 32 | index;
+    const uint64_t before = scene->edits.additions.count;
+    while (a->done < count) {
+        const wn_result result = add_run(scene, a, count - a->done);
+        if (result != WN_OK) {
+            while (a->done-- > 0) {
+                const wn_instance_id id = next_id(scene, a->done);
+                scene->instances[wn_instance_index(id)].generation--;
+                scene->meshes[wn_mesh_of(scene, id)].instance_count--;
+            }
+            wn_inbox_truncate(&scene->edits.additions, before);
+            return result;
         }
     }
-    scene->free_count -= reused;
-    scene->index_count += count - reused;
+    return WN_OK;
 }
 
 wn_result wn_scene_add_instances_at(wn_scene *scene, const wn_instance_desc *instances,
@@ -117,25 +125,26 @@ wn_result wn_scene_add_instances_at(wn_scene *scene, const wn_instance_desc *ins
              "count (%u) must not take the scene past WN_MAX_INSTANCES", count);
     const wn_poses poses = {instances ? &instances->transform : NULL, sizeof *instances, positions};
     WN_TRY(wn_check_positions(scene, poses, count));
-    const uint32_t indices = scene->index_count + fresh;
-    wn_inbox *inbox = &scene->edits.additions;
-    WN_TRY(WN_RESERVE(host, scene->generations, scene->generation_capacity, indices));
-    WN_TRY(WN_RESERVE(host, scene->traits, scene->trait_capacity, indices));
-    WN_TRY(wn_inbox_reserve(scene->context, inbox, count));
-
-    const uint64_t before = inbox->count;
-    bool needs_facing = false;
-    const wn_result result = write_additions(scene, instances, poses, count, &needs_facing);
-    if (result != WN_OK) {
-        wn_inbox_truncate(inbox, before);
-        return result;
+    if (scene->index_count + fresh > scene->instance_capacity) {
+        WN_TRY(WN_RESERVE(host, scene->instances, scene->instance_capacity,
+                          scene->index_count + fresh));
+        wn_prefer_huge_pages(host, scene->instances,
+                             scene->instance_capacity * sizeof(wn_instance));
     }
-    for (const wn_instance_desc *desc = instances; needs_facing && desc < instances + count;
-         desc++) {
+    WN_TRY(wn_inbox_reserve(scene->context, &scene->edits.additions, count));
+    adding a = {.instances = instances, .poses = poses};
+    WN_TRY(add_all(scene, &a, count));
+
+    for (uint32_t i = 0; a.needs_facing && i < count; i++) {
+        const wn_instance_desc *desc = &instances[i];
         wn_mesh_needs_facings(scene, wn_mesh_index(desc->mesh),
                               facings_of(desc, wn_is_mirrored(&desc->transform)));
     }
-    issue_ids(scene, count, ids);
+    for (uint32_t i = 0; ids && i < count; i++) {
+        ids[i] = next_id(scene, i);
+    }
+    scene->free_count -= count - fresh;
+    scene->index_count += fresh;
     return WN_OK;
 }
 
@@ -145,30 +154,10 @@ wn_result wn_scene_add_instances(wn_scene *scene, const wn_instance_desc *instan
     return wn_scene_add_instances_at(scene, instances, NULL, count, ids);
 }
 
-bool wn_is_live(const wn_scene *scene, wn_instance_id id)
-{
-    const uint32_t index = wn_instance_index(id);
-    const uint32_t generation = (uint32_t)(id >> 32);
-    return index < scene->index_count && generation % 2 == 1 &&
-           scene->generations[index] == generation;
-}
-
-static wn_result refuse_id(const wn_scene *scene, const wn_instance_id *ids, uint32_t i)
+wn_result wn_refuse_id(const wn_scene *scene, const wn_instance_id *ids, uint32_t i)
 {
     return WN_FAIL(&scene->context->host, WN_ERROR_STALE_ID,
                    "ids[%u] (0x%" PRIx64 ") must be a live instance of this scene", i, ids[i]);
-}
-
-/* A loop of its own is short enough for many cache misses to overlap. */
-wn_result wn_check_ids(const wn_scene *scene, const wn_instance_id *ids, uint32_t count)
-{
-    WN_REQUIRE(&scene->context->host, ids || count == 0, "ids must not be null");
-    for (uint32_t i = 0; i < count; i++) {
-        if (!wn_is_live(scene, ids[i])) {
-            return refuse_id(scene, ids, i);
-        }
-    }
-    return WN_OK;
 }
 
 wn_result wn_scene_remove_instances(wn_scene *scene, const wn_instance_id *ids, uint32_t count)
@@ -181,22 +170,28 @@ wn_result wn_scene_remove_instances(wn_scene *scene, const wn_instance_id *ids, 
     WN_REQUIRE(host, ids || count == 0, "ids must not be null");
     const size_t most = WN_MIN((size_t)edits->removal_count + count, scene->index_count);
     WN_TRY(WN_RESERVE(host, edits->removed, edits->removed_capacity, most));
-    WN_TRY(WN_RESERVE(host, scene->free_indices, scene->free_capacity, scene->free_count + most));
+    WN_TRY(WN_RESERVE(host, edits->freed, edits->freed_capacity, most));
+    WN_TRY(WN_RESERVE(host, scene->free_ids, scene->free_capacity, scene->free_count + most));
 
     /* An id given twice is stale the second time, which only shows by removing as we check. */
     for (uint32_t i = 0; i < count; i++) {
+        wn_prefetch_instance(scene, ids[WN_MIN(i + WN_RUN / 2, count - 1)]);
         if (!wn_is_live(scene, ids[i])) {
             for (uint32_t undone = 0; undone < i; undone++) {
-                scene->generations[wn_instance_index(ids[undone])]--;
+                scene->instances[wn_instance_index(ids[undone])].generation--;
+                scene->meshes[wn_mesh_of(scene, ids[undone])].instance_count++;
             }
-            return refuse_id(scene, ids, i);
+            return wn_refuse_id(scene, ids, i);
         }
-        scene->generations[wn_instance_index(ids[i])]++;
+        scene->instances[wn_instance_index(ids[i])].generation++;
+        scene->meshes[wn_mesh_of(scene, ids[i])].instance_count--;
     }
     for (uint32_t i = 0; i < count; i++) {
         edits->removed[edits->removal_count++] = wn_instance_index(ids[i]);
-        edits->any_wrapped |= ids[i] >> 32 == UINT32_MAX;
-        scene->meshes[wn_mesh_of(scene, ids[i])].instance_count--;
+        /* An index whose generation would wrap is never used again. */
+        if (ids[i] >> 32 < UINT32_MAX) {
+            edits->freed[edits->freed_count++] = ids[i] + 2 * GENERATION;
+        }
     }
     return WN_OK;
 }

@@ -17,6 +17,8 @@ bool wn_are_ordinary(const wn_scene *scene, wn_poses poses, uint32_t first, uint
         const float *a = wn_transform_at(poses, i)->rows[0];
         const float *b = wn_transform_at(poses, i)->rows[1];
         const float *c = wn_transform_at(poses, i)->rows[2];
+        wn_prefetch(a, WN_RUN * poses.stride);
+        wn_prefetch(c, WN_RUN * poses.stride);
         for (int column = 0; column < 4; column++) {
             sums[column] += fabsf(a[column]) + fabsf(b[column]) + fabsf(c[column]);
         }
@@ -84,20 +86,22 @@ static wn_vec4 translate(wn_transform *transform, const wn_world_position *posit
 void wn_write_poses(const wn_inbox *inbox, const wn_inbox_rows *rows, wn_poses poses,
                     uint32_t first)
 {
-    wn_transform *transforms = rows->columns[WN_INBOX_TRANSFORMS];
-    if (!poses.positions) {
-        for (uint32_t row = 0; row < rows->count; row++) {
-            transforms[row] = *wn_transform_at(poses, first + row);
-        }
-        memset(rows->columns[WN_INBOX_REMAINDERS], 0,
-               rows->count * inbox->sizes[WN_INBOX_REMAINDERS]);
-        return;
-    }
+    wn_transform gathered[WN_RUN];
     wn_vec4 remainders[WN_RUN];
-    for (uint32_t row = 0; row < rows->count; row++) {
-        wn_transform moved = *wn_transform_at(poses, first + row);
-        remainders[row] = translate(&moved, &poses.positions[first + row]);
-        transforms[row] = moved;
+    const wn_transform *transforms = wn_transform_at(poses, first);
+    if (poses.positions || poses.stride != sizeof(wn_transform)) {
+        for (uint32_t row = 0; row < rows->count; row++) {
+            gathered[row] = *wn_transform_at(poses, first + row);
+        }
+        transforms = gathered;
     }
-    memcpy(rows->columns[WN_INBOX_REMAINDERS], remainders, rows->count * sizeof *remainders);
+    if (inbox->sizes[WN_INBOX_REMAINDERS] > 0) {
+        for (uint32_t row = 0; row < rows->count; row++) {
+            remainders[row] = poses.positions
+                                  ? translate(&gathered[row], &poses.positions[first + row])
+                                  : (wn_vec4){0};
+        }
+        memcpy(rows->columns[WN_INBOX_REMAINDERS], remainders, rows->count * sizeof *remainders);
+    }
+    memcpy(rows->columns[WN_INBOX_TRANSFORMS], transforms, rows->count * sizeof *transforms);
 }

@@ -1,8 +1,7 @@
 /* Checks the transforms that come from the CPU, and writes them to an inbox.
  *
- * A move has about ten nanoseconds in all, so they go in runs: short loops, over what stays in the
- * first cache, that each write one stream. Mixed with others, writes to uncached memory leave in
- * pieces. */
+ * A move has about ten nanoseconds in all, so they go in runs. A run is checked while the next is
+ * fetched, and then written by one memcpy, which need not read the lines that it fills. */
 #ifndef WINNOW_SCENE_POSES_H
 #define WINNOW_SCENE_POSES_H
 

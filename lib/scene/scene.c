@@ -66,9 +66,9 @@ void wn_scene_destroy(wn_scene *scene)
     wn_free(host, scene->parts);
     wn_free(host, scene->used_parts.gaps);
     wn_free(host, scene->used_bundles.gaps);
-    wn_free(host, scene->traits);
-    wn_free(host, scene->free_indices);
-    wn_free(host, scene->generations);
+    wn_free(host, scene->instances);
+    wn_free(host, scene->free_ids);
+    wn_free(host, scene->edits.freed);
     wn_inbox_destroy(host, &scene->edits.additions);
     wn_inbox_destroy(host, &scene->edits.moves);
     wn_free(host, scene->edits.changes);

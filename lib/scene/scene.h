@@ -51,6 +51,12 @@ typedef struct wn_mesh {
     uint32_t first_bucket;
 } wn_mesh;
 
+/* What the CPU keeps of an instance. Its transform and its slot live on the GPU alone. */
+typedef struct wn_instance {
+    uint32_t generation; /* Odd while it is live. */
+    uint32_t traits;     /* The WN_CHANGED_TRAITS. */
+} wn_instance;
+
 /* What the next update applies, in this order. */
 typedef struct wn_edits {
     wn_inbox additions;
@@ -67,9 +73,9 @@ typedef struct wn_edits {
     uint32_t source_count;
 
     uint32_t *removed;
-    size_t removed_capacity;
-    uint32_t removal_count;
-    bool any_wrapped; /* Of their generations. */
+    wn_instance_id *freed; /* The ids that their indices will have next. */
+    size_t removed_capacity, freed_capacity;
+    uint32_t removal_count, freed_count;
 } wn_edits;
 
 /* What the next update writes to the meshlet tables. */
@@ -151,11 +157,9 @@ struct wn_scene {
     float mesh_reach;      /* No mesh's bounds go further along an axis. */
     wn_new_bundles new_bundles;
 
-    /* By index. An instance's transform and its slot live on the GPU alone. */
-    uint32_t *generations; /* Odd while it is live. */
-    uint32_t *traits;      /* The WN_CHANGED_TRAITS. */
-    uint32_t *free_indices;
-    size_t generation_capacity, trait_capacity, free_capacity;
+    wn_instance *instances; /* By index. */
+    wn_instance_id *free_ids;
+    size_t instance_capacity, free_capacity;
     uint32_t index_count, free_count;
 
     wn_edits edits;
@@ -220,12 +224,27 @@ WnMeshletTables wn_meshlet_addresses(const wn_published *state);
 
 static inline uint32_t wn_mesh_of(const wn_scene *scene, wn_instance_id id)
 {
-    return scene->traits[wn_instance_index(id)] & WN_TRAIT_MESH_MASK;
+    return scene->instances[wn_instance_index(id)].traits & WN_TRAIT_MESH_MASK;
 }
 
-bool wn_is_live(const wn_scene *scene, wn_instance_id id);
+static inline bool wn_is_live(const wn_scene *scene, wn_instance_id id)
+{
+    const uint32_t index = wn_instance_index(id);
+    const uint32_t generation = (uint32_t)(id >> 32);
+    return index < scene->index_count && generation % 2 == 1 &&
+           scene->instances[index].generation == generation;
+}
+
+/* The id need not be valid. */
+static inline void wn_prefetch_instance(const wn_scene *scene, wn_instance_id id)
+{
+    wn_prefetch(scene->instances, wn_instance_index(id) * sizeof(wn_instance));
+}
+
+/* Logs that ids[i] is stale. */
+wn_result wn_refuse_id(const wn_scene *scene, const wn_instance_id *ids, uint32_t i);
+
 void wn_count_instance(wn_scene *scene, wn_mesh *mesh);
-wn_result wn_check_ids(const wn_scene *scene, const wn_instance_id *ids, uint32_t count);
 
 /* ---- edits.c ---- */
 
