@@ -202,6 +202,39 @@ static void running_out_of_memory_at_any_point_adds_nothing(void **state)
     }
 }
 
+static void unloading_takes_all_away_and_frees_its_room(void **state)
+{
+    enum { ROUNDS = 200 };
+    fixture *f = *state;
+    world *w = world_create_with(f, &(wn_scene_desc){.least_expanded_triangles = 1});
+    wn_view *view = aimed_view(w, NULL);
+    wn_asset *asset = sample_asset(&SAMPLE);
+    VkDeviceSize bytes = 0;
+    for (uint32_t round = 0; round < ROUNDS; round++) {
+        wn_loaded_asset *loaded = NULL;
+        assert_ok(wn_cmd_load_asset(fixture_cmd(f), w->scene, asset, NULL, &loaded));
+        const wn_instance_desc borrowing = {at(0, 0, -10), .mesh = loaded->meshes[0]};
+        wn_instance_id borrower;
+        assert_ok(wn_scene_add_instances(w->scene, &borrowing, 1, &borrower));
+        assert_ok(wn_scene_remove_instances(w->scene, loaded->instances, 1));
+        assert_refused(f, wn_scene_unload_asset(w->scene, loaded), WN_ERROR_INVALID_OPERATION,
+                       "instances");
+        world_update(w);
+
+        assert_ok(wn_scene_remove_instances(w->scene, &borrower, 1));
+        assert_ok(wn_scene_unload_asset(w->scene, loaded));
+        assert_refused(f, wn_scene_add_instances(w->scene, &borrowing, 1, NULL), WN_ERROR_STALE_ID,
+                       "mesh");
+        world_update(w);
+        fixture_finish(f);
+        bytes = round == ROUNDS / 4 ? wn_context_buffer_bytes(f->context) : bytes;
+    }
+    wn_asset_destroy(asset);
+    assert_true(wn_context_buffer_bytes(f->context) <= bytes);
+    assert_ok(wn_cmd_cull(fixture_cmd(f), &view, 1, WN_PHASE_ALL));
+    assert_int_equal(outputs_read(f, view).stats.instances, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -212,6 +245,7 @@ int main(void)
         fixture_test(blended_parts_share_an_index_buffer_and_so_an_order),
         fixture_test(a_refused_load_adds_nothing),
         fixture_test(running_out_of_memory_at_any_point_adds_nothing),
+        fixture_test(unloading_takes_all_away_and_frees_its_room),
     };
     return run_fixture_tests(tests);
 }

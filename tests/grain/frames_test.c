@@ -44,6 +44,43 @@ AT_EACH_GRAIN(a_mesh_hides_its_own_meshlets)
     assert_int_equal(referee_faults(r), 0);
 }
 
+AT_EACH_GRAIN(an_instance_with_overridden_bounds_is_drawn_whole)
+{
+    const sheet s = sheet_create(f);
+    const wn_instance_id half_in_view[] = {sheet_place(s, at(SHEET_CELLS / 2.0, 0, 0))};
+    referee *r = referee_create(f);
+    const shot view = occluding_shot(s, grain);
+    for (int overridden = 1; overridden >= 0; overridden--) {
+        world_override_bounds(s.stage->world, half_in_view, overridden ? &s.bounds : NULL, 1);
+        assert_int_equal(checked_frame(r, &view).stats.vertices == SHEET_INDICES, overridden);
+    }
+}
+
+/* Far from zero, too, so that meshlets and triangles are tested where they are drawn. */
+AT_EACH_GRAIN(meshes_that_take_the_room_of_others_are_drawn_right)
+{
+    enum { HELD = 4, ROUNDS = 12 };
+    f->scene_options.double_positions = true;
+    const sheet small = sheet_create(f);
+    const sheet large = sheet_with_both_layers(small);
+    world *w = small.stage->world;
+    referee *r = referee_create(f);
+    const shot view = sheet_shot(small, (wn_view_desc){.grain = grain}, sheet_lens());
+    wn_instance_id held[HELD] = {0};
+    for (uint32_t round = 0; round < ROUNDS; round++) {
+        wn_instance_id *id = &held[round % HELD];
+        if (*id) {
+            const wn_mesh_id mesh = w->instances[wn_instance_index(*id)].desc.mesh;
+            world_remove(w, id, 1);
+            world_remove_mesh(w, mesh);
+        }
+        *id = sheet_place(round % 3 == 0 ? large : small,
+                          at(0.4 + 8.0 * (round % HELD), 0, round % HELD));
+        assert_true((uint32_t)w->instances[wn_instance_index(*id)].desc.mesh <= HELD + 1);
+        assert_true(checked_frame(r, &view).stats.meshlets_drawn >= SHEET_MESHLETS / 2);
+    }
+}
+
 AT_EACH_GRAIN(the_late_phase_adds_just_what_the_early_one_left_out)
 {
     const sheet s = sheet_create(f);
@@ -225,6 +262,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         fixture_test(a_mesh_hides_its_own_meshlets),
+        fixture_test(an_instance_with_overridden_bounds_is_drawn_whole),
+        fixture_test(meshes_that_take_the_room_of_others_are_drawn_right),
         fixture_test(the_late_phase_adds_just_what_the_early_one_left_out),
         fixture_test(glass_is_drawn_once_and_late),
         fixture_test(what_finds_no_room_is_drawn_whole),

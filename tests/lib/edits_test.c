@@ -1,132 +1,36 @@
-/* Adding, moving and removing instances while frames are in flight. */
+/* Every kind of change to a scene, while frames are in flight. */
+#include "support/editor.h"
 #include "support/scatter.h"
 #include "support/viewer.h"
 
 enum { HALF_SIZE = 50 };
 
-typedef struct editor {
-    world *world;
-    rng rng;
-    wn_instance_id stale[64]; /* Some of the ids that were removed. */
-    uint32_t removals;
-} editor;
-
-/* Mostly a handful; now and then enough to grow the scene or to spoil its spatial order. */
-static uint32_t edit_size(editor *e)
+/* Returns the last frame's outputs. */
+static outputs play(fixture *f, uint64_t seed, uint32_t frames)
 {
-    return (uint32_t)random_magnitude(&e->rng, 1, one_in(&e->rng, 6) ? 6000 : 40);
-}
-
-/* Up to `*count` distinct live ids, with room for one more. */
-static wn_instance_id *pick_live(editor *e, uint32_t *count)
-{
-    const world *w = e->world;
-    wn_instance_id *ids = fixture_allocate(w->fixture, *count + 1, sizeof *ids);
-    uint32_t picked = 0;
-    uint32_t left = w->live_count;
-    for (uint32_t i = 0; i < w->index_count; i++) {
-        if (w->instances[i].id && random_below(&e->rng, left--) < *count - picked) {
-            const uint32_t place = random_below(&e->rng, picked + 1);
-            ids[picked++] = ids[place];
-            ids[place] = w->instances[i].id;
-        }
-    }
-    *count = picked;
-    return ids;
-}
-
-static const wn_transform *pick_transforms(editor *e, uint32_t count)
-{
-    wn_transform *transforms = fixture_allocate(e->world->fixture, count, sizeof *transforms);
-    for (uint32_t i = 0; i < count; i++) {
-        transforms[i] = random_transform(e->world, &e->rng, HALF_SIZE);
-    }
-    return transforms;
-}
-
-static void add_some(editor *e)
-{
-    scatter_instances(e->world, &e->rng, edit_size(e), HALF_SIZE);
-}
-
-static void add_meshes(editor *e)
-{
-    scatter_meshes(e->world, &e->rng, one_in(&e->rng, 4) ? 1 + random_below(&e->rng, 8) : 0);
-}
-
-static void move_some(editor *e)
-{
-    uint32_t count = edit_size(e);
-    wn_instance_id *ids = pick_live(e, &count);
-    for (uint32_t i = 3; i < count; i += 4) {
-        ids[i] = ids[random_below(&e->rng, i)];
-    }
-    world_move(e->world, ids, pick_transforms(e, count), count);
-}
-
-static void remove_some(editor *e)
-{
-    uint32_t count = edit_size(e);
-    const wn_instance_id *ids = pick_live(e, &count);
-    world_remove(e->world, ids, count);
-    if (count > 0) {
-        e->stale[e->removals++ % LENGTH(e->stale)] = ids[0];
-    }
-}
-
-/* The world is not told, so the next audit shows if the good ids before the bad one took effect. */
-static void try_a_stale_id(editor *e)
-{
-    fixture *f = e->world->fixture;
-    wn_scene *scene = e->world->scene;
-    uint32_t count = edit_size(e);
-    wn_instance_id *ids = pick_live(e, &count);
-    ids[count++] = e->stale[random_below(&e->rng, LENGTH(e->stale))];
-    const wn_transform *transforms = pick_transforms(e, count);
-    assert_refused(f, wn_scene_move_instances(scene, ids, transforms, count), WN_ERROR_STALE_ID,
-                   "ids[");
-    assert_refused(f, wn_scene_remove_instances(scene, ids, count), WN_ERROR_STALE_ID, "ids[");
-}
-
-static void shift_origin(editor *e)
-{
-    world_set_origin(e->world, random_in_cube(&e->rng, 10));
-}
-
-static void update_early(editor *e)
-{
-    world_update(e->world);
-}
-
-static void edit_at_random(editor *e)
-{
-    static void (*const edits[])(editor *) = {add_some,       add_some,     move_some,
-                                              move_some,      remove_some,  add_meshes,
-                                              try_a_stale_id, shift_origin, update_early};
-    for (uint32_t count = random_below(&e->rng, 7); count > 0; count--) {
-        edits[random_below(&e->rng, LENGTH(edits))](e);
-    }
-}
-
-static void play(fixture *f, uint64_t seed, uint32_t frames)
-{
-    editor e = {.world = world_create(f), .rng = {seed}};
+    /* With a small budget, a sort spans many updates and every edit meets each of its stages. */
+    f->scene_options =
+        (wn_scene_desc){.double_positions = seed % 3 == 0, .sorted_per_update = seed > 1 ? 300 : 0};
+    editor e = {
+        .world = world_create(f), .rng = {seed}, .half_size = HALF_SIZE, .most_a_call = 4000};
     scatter_meshes(e.world, &e.rng, 1);
+    scatter_instances(e.world, &e.rng, seed > 2 ? 1500 : 0, HALF_SIZE);
     viewer *v = viewer_create(e.world, &(wn_view_desc){.shadow = seed % 2});
     const VkDeviceAddress view_address = wn_view_address(v->view);
     const VkDeviceAddress scene_address = wn_scene_address(e.world->scene);
 
+    outputs last = {0};
     pending_cull in_flight[FRAMES_IN_FLIGHT];
     for (uint32_t frame = 0; frame < frames + FRAMES_IN_FLIGHT; frame++) {
         pending_cull *slot = &in_flight[frame % FRAMES_IN_FLIGHT];
         fixture_cmd(f);
         if (frame >= FRAMES_IN_FLIGHT) {
-            viewer_collect(slot);
+            last = viewer_collect(slot);
         }
         if (frame < frames) {
             edit_at_random(&e);
             wn_camera camera = random_camera(&e.rng, HALF_SIZE);
-            camera.ignore_frustum = one_in(&e.rng, 3);
+            camera.ignore_frustum = one_in(&e.rng, 3) || frame + 1 == frames;
             viewer_aim(v, camera);
             viewer_record(v);
             *slot = viewer_request(v);
@@ -135,6 +39,7 @@ static void play(fixture *f, uint64_t seed, uint32_t frames)
     }
     assert_int_equal(wn_view_address(v->view), view_address);
     assert_int_equal(wn_scene_address(e.world->scene), scene_address);
+    return last;
 }
 
 static void random_edits_match_the_model_in_every_frame(void **state)
@@ -143,6 +48,15 @@ static void random_edits_match_the_model_in_every_frame(void **state)
         play(*state, seed, 40);
         fixture_release(*state);
     }
+}
+
+static void the_same_edits_give_the_same_list(void **state)
+{
+    const outputs first = play(*state, 7, 20);
+    const outputs second = play(*state, 7, 20);
+    assert_true(first.list_length > 100);
+    assert_int_equal(first.list_length, second.list_length);
+    assert_memory_equal(first.list, second.list, first.list_length * sizeof *first.list);
 }
 
 static void an_index_is_reused_only_after_an_update(void **state)
@@ -218,7 +132,7 @@ static void replacing_everything_again_and_again_does_not_grow_the_indices(void 
 
 static void moving_everything_every_frame_loses_nothing(void **state)
 {
-    editor e = {.rng = {3}};
+    editor e = {.rng = {3}, .half_size = HALF_SIZE};
     e.world = scatter_world(*state, &e.rng, 3, 10000, HALF_SIZE);
     viewer *v = viewer_create(e.world, NULL);
     uint32_t count = e.world->live_count;
@@ -233,6 +147,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         fixture_test(random_edits_match_the_model_in_every_frame),
+        fixture_test(the_same_edits_give_the_same_list),
         fixture_test(an_index_is_reused_only_after_an_update),
         fixture_test(edits_between_two_updates_apply_in_order),
         fixture_test(a_cull_sees_the_scene_as_of_its_last_update),

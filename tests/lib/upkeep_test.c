@@ -93,16 +93,24 @@ static void destroy_context(void *context)
     wn_context_destroy(context);
 }
 
+static wn_context *spied_context;
+
 static world *spied_world(fixture *f)
 {
     wn_context_desc desc = fixture_context_desc(f);
     desc.get_proc_addr = spy_on_instance;
     wn_context *usual = f->context;
     assert_ok(wn_context_create(&desc, &f->context));
-    fixture_defer(f, destroy_context, f->context);
+    fixture_defer(f, destroy_context, spied_context = f->context);
     world *w = world_create(f);
     f->context = usual;
     return w;
+}
+
+static void finish_spied_frame(fixture *f)
+{
+    fixture_finish(f);
+    assert_ok(wn_begin_frame(spied_context, f->frame + 1, f->frame));
 }
 
 static void assert_cull_is_fenced(world *w, wn_view *const *views, uint32_t count, wn_phase phase)
@@ -169,11 +177,54 @@ static void a_scene_that_was_moved_into_place_is_reordered_at_rest(void **state)
     assert_true(stride_through(w, &rested) < 0.3 * HALF_SIZE);
 }
 
+static void add_at_random(world *w, rng *r, wn_mesh_id mesh, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        const vec3 place = random_in_cube(r, 20);
+        world_place(w, mesh, at(place.x, place.y, place.z - 60));
+    }
+}
+
+static void churn_is_sorted_in_slices_and_in_flat_memory(void **state)
+{
+    enum { INSTANCES = 4096, REPLACED = 16, FRAMES = 300 };
+    fixture *f = *state;
+    f->scene_options.sorted_per_update = 1;
+    world *w = spied_world(f);
+    const wn_mesh_id mesh = world_add_ball(w, 0.1F);
+    rng r = {1};
+    seen.dispatches = 0;
+    add_at_random(w, &r, mesh, INSTANCES);
+    world_update(w);
+    const unsigned whole_sort = seen.dispatches;
+    unsigned requests = 0;
+    for (uint32_t frame = 0; frame < FRAMES; frame++) {
+        requests = frame == FRAMES / 2 ? f->memory.gpu.requests : requests;
+        while (w->live_count > INSTANCES - REPLACED) {
+            const wn_instance_id id = w->instances[random_below(&r, w->index_count)].id;
+            world_remove(w, &id, id != 0);
+        }
+        add_at_random(w, &r, mesh, REPLACED);
+        seen.dispatches = 0;
+        world_update(w);
+        assert_true(seen.dispatches < whole_sort / 2);
+        finish_spied_frame(f);
+    }
+    assert_int_equal(f->memory.gpu.requests, requests);
+    viewer *v = viewer_create(w, NULL);
+    viewer_record(v);
+    const pending_cull pending = viewer_request(v);
+    finish_spied_frame(f);
+    const outputs churned = viewer_collect(&pending);
+    assert_true(stride_through(w, &churned) < 8); /* Without upkeep it is 20. */
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         fixture_test(no_dispatch_of_a_cull_overlaps_a_transfer),
         fixture_test(a_scene_that_was_moved_into_place_is_reordered_at_rest),
+        fixture_test(churn_is_sorted_in_slices_and_in_flat_memory),
     };
     return run_fixture_tests(tests);
 }

@@ -191,6 +191,7 @@ int fixture_end_test(void **state)
 {
     fixture *f = *state;
     reset_options(&f->memory);
+    f->scene_options = (wn_scene_desc){0};
     fixture_release(f);
     assert_clean(f);
     return 0;

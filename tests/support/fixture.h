@@ -19,6 +19,8 @@ typedef struct fixture {
     message_log log;
     memory_watch memory;
 
+    wn_scene_desc scene_options; /* For the worlds and stages of the rest of this test. */
+
     uint64_t frame;      /* The last one begun. */
     VkCommandBuffer cmd; /* Null between frames. */
     struct cleanup *cleanups;

@@ -8,6 +8,9 @@
 static const double SHEARED_ALLOWANCE = 1.17;
 static const double ROUNDING_ALLOWANCE = 1.0002;
 
+/* Of a double position, once it is split into two floats and added to. */
+static const double DOUBLE_ROUNDING = 1e-12;
+
 /* The product of a box's half-sizes over the cube of its sphere's radius. A cube has 0.19. */
 static const double SLENDER = 0.1;
 
@@ -20,6 +23,8 @@ typedef struct judged {
     const wn_camera *camera;
     const frustum *frustum;
     solid solid;
+    double mesh_radius;
+    bool has_own_bounds;
     sphere exact, loose;
 } judged;
 
@@ -48,7 +53,7 @@ static void measure_spheres(judged *j)
     const double distance = length(subtract(j->solid.centre, j->frustum->eye));
     const double error = j->solid.position_error;
 
-    j->exact.radius = j->solid.radius * largest_stretch(linear);
+    j->exact.radius = fmax(j->solid.radius, j->mesh_radius) * largest_stretch(linear);
     j->exact.gap = distance - j->exact.radius;
     j->loose.radius =
         j->exact.radius * ROUNDING_ALLOWANCE * (sheared ? SHEARED_ALLOWANCE : 1) + error;
@@ -70,7 +75,7 @@ static verdict judge_frustum(const judged *j)
         return ALWAYS;
     }
     const double volume = fabs(determinant(s->linear)) * s->extent.x * s->extent.y * s->extent.z;
-    const bool slender = volume < SLENDER * pow(j->exact.radius, 3);
+    const bool slender = !j->has_own_bounds && volume < SLENDER * pow(j->exact.radius, 3);
     if (frustum_excludes_sphere(j->frustum, s, j->loose.radius) ||
         (slender && frustum_excludes_box(j->frustum, s))) {
         return NEVER;
@@ -103,7 +108,7 @@ static uint32_t coarsest_tolerable_lod(const judged *j, const world_instance *in
     const wn_mesh_desc *mesh = &instance->mesh->desc;
     const double threshold = j->camera->lod_error != 0 ? j->camera->lod_error : 1;
     const double tolerance = threshold * exp2(floor(instance->desc.lod_bias * 16.0) / 16);
-    const double stretch = s.radius / j->solid.radius;
+    const double stretch = s.radius / j->mesh_radius;
     uint32_t lod = 0;
     while (lod + 1 < mesh->lod_count &&
            pixels(j, mesh->lods[lod + 1].error * stretch, s.gap) <= tolerance) {
@@ -112,14 +117,23 @@ static uint32_t coarsest_tolerable_lod(const judged *j, const world_instance *in
     return lod;
 }
 
-static expected_instance judge(judged j, const world_instance *instance, vec3 origin, bool shadow)
+static expected_instance judge(judged j, const world *w, const world_instance *instance,
+                               bool shadow)
 {
     const wn_instance_desc *desc = &instance->desc;
-    if (!instance->id || (j.camera->hidden_layers >> desc->layer & 1U) ||
+    if (!instance->id || instance->hidden || !is_sound(&desc->transform) ||
+        (j.camera->hidden_layers >> desc->layer & 1U) ||
         desc->cast_shadows == (shadow ? WN_SHADOWS_OFF : WN_SHADOWS_ONLY)) {
         return (expected_instance){.kept = NEVER};
     }
-    j.solid = solid_of(&instance->mesh->desc, &desc->transform, origin);
+    j.solid = solid_of(&instance->mesh->desc, &desc->transform, w->origin);
+    j.mesh_radius = j.solid.radius;
+    j.has_own_bounds = instance->own_bounds != NULL;
+    if (j.has_own_bounds) {
+        j.solid =
+            solid_of(&(wn_mesh_desc){.bounds = *instance->own_bounds}, &desc->transform, w->origin);
+    }
+    j.solid.position_error += DOUBLE_ROUNDING * fabs(w->anchor.xyz[0]);
     measure_spheres(&j);
     return (expected_instance){
         .mesh = instance->mesh,
@@ -140,8 +154,8 @@ expectation reference_cull(const world *w, const wn_view_desc *view, const wn_ca
                      .live_count = w->live_count};
     e.instances = fixture_allocate(w->fixture, w->index_count, sizeof *e.instances);
     for (uint32_t i = 0; i < w->index_count; i++) {
-        e.instances[i] = judge((judged){.camera = camera, .frustum = &f}, &w->instances[i],
-                               w->origin, view->shadow);
+        e.instances[i] =
+            judge((judged){.camera = camera, .frustum = &f}, w, &w->instances[i], view->shadow);
     }
     return e;
 }

@@ -43,7 +43,9 @@ stage *stage_create_empty(fixture *f)
     stage *s = fixture_allocate(f, 1, sizeof *s);
     fixture_defer(f, destroy_stage, s);
     s->fixture = f;
-    s->world = world_create_with(f, &(wn_scene_desc){.least_expanded_triangles = 1});
+    wn_scene_desc options = f->scene_options;
+    options.least_expanded_triangles = 1;
+    s->world = world_create_with(f, &options);
     assert_ok(wn_properties_create(f->context, sizeof(StageVertices), &s->values));
     stage_set_materials(s, (wn_material_desc){0});
     assert_ok(wn_view_create_camera(f->context, NULL, &s->lens));

@@ -16,15 +16,20 @@ world *world_create_with(fixture *f, const wn_scene_desc *desc)
     w->fixture = f;
     assert_ok(wn_scene_create(f->context, desc, &w->scene));
     fixture_defer(f, destroy_world, w);
+    w->options = *desc;
+    if (desc->double_positions) {
+        w->anchor = (wn_world_position){{1e7 + 0.3, -9e6 - 0.1, 8.5e6 + 0.7}};
+        world_set_origin(w, xyz(0, 0, 0));
+    }
     return w;
 }
 
 world *world_create(fixture *f)
 {
-    return world_create_with(f, NULL);
+    return world_create_with(f, &f->scene_options);
 }
 
-static wn_mesh_desc copy_mesh(fixture *f, wn_mesh_desc desc)
+wn_mesh_desc copy_mesh(fixture *f, wn_mesh_desc desc)
 {
     wn_lod *lods = fixture_copy(f, desc.lods, desc.lod_count, sizeof *lods);
     for (uint32_t i = 0; i < desc.lod_count; i++) {
@@ -38,7 +43,7 @@ void world_note_mesh(world *w, wn_mesh_id id, const wn_mesh_desc *desc)
 {
     world_mesh *mesh = fixture_allocate(w->fixture, 1, sizeof *mesh);
     assert_int_not_equal(id, 0);
-    *mesh = (world_mesh){id, copy_mesh(w->fixture, *desc)};
+    *mesh = (world_mesh){.id = id, .desc = copy_mesh(w->fixture, *desc)};
 
     w->meshes = must_resize((void *)w->meshes, w->mesh_count + 1, sizeof(world_mesh *));
     uint32_t place = w->mesh_count++;
@@ -70,7 +75,7 @@ wn_mesh_id world_add_ball(world *w, float radius)
     return world_add_ball_with(w, radius, &triangle, 1);
 }
 
-static const world_mesh *find_mesh(const world *w, wn_mesh_id id)
+world_mesh *world_find_mesh(const world *w, wn_mesh_id id)
 {
     uint32_t low = 0;
     for (uint32_t high = w->mesh_count; high - low > 1;) {
@@ -80,10 +85,22 @@ static const world_mesh *find_mesh(const world *w, wn_mesh_id id)
     return w->meshes[low];
 }
 
+static const wn_world_position *anchors(const world *w, uint32_t count)
+{
+    if (!w->options.double_positions) {
+        return NULL;
+    }
+    wn_world_position *positions = fixture_allocate(w->fixture, count, sizeof *positions);
+    for (uint32_t i = 0; i < count; i++) {
+        positions[i] = w->anchor;
+    }
+    return positions;
+}
+
 void world_add(world *w, const wn_instance_desc *instances, uint32_t count, wn_instance_id *ids)
 {
     ids = ids ? ids : fixture_allocate(w->fixture, count, sizeof *ids);
-    assert_ok(wn_scene_add_instances(w->scene, instances, count, ids));
+    assert_ok(wn_scene_add_instances_at(w->scene, instances, anchors(w, count), count, ids));
 
     w->instances = must_resize(w->instances, w->index_count + count, sizeof *w->instances);
     for (uint32_t i = 0; i < count; i++) {
@@ -92,8 +109,8 @@ void world_add(world *w, const wn_instance_desc *instances, uint32_t count, wn_i
         assert_int_not_equal(ids[i], 0);
         assert_true(index == w->index_count || (index < w->index_count && !w->instances[index].id));
         w->index_count += index == w->index_count;
-        w->instances[index] =
-            (world_instance){ids[i], find_mesh(w, instances[i].mesh), instances[i]};
+        w->instances[index] = (world_instance){ids[i], world_find_mesh(w, instances[i].mesh),
+                                               instances[i], .batch = WN_OWN_BATCHES};
     }
     w->live_count += count;
 }
@@ -112,7 +129,7 @@ wn_instance_id world_place(world *w, wn_mesh_id mesh, wn_transform transform)
 
 void world_move(world *w, const wn_instance_id *ids, const wn_transform *transforms, uint32_t count)
 {
-    assert_ok(wn_scene_move_instances(w->scene, ids, transforms, count));
+    assert_ok(wn_scene_move_instances_to(w->scene, ids, transforms, anchors(w, count), count));
     for (uint32_t i = 0; i < count; i++) {
         w->instances[wn_instance_index(ids[i])].desc.transform = transforms[i];
     }
@@ -129,11 +146,8 @@ void world_remove(world *w, const wn_instance_id *ids, uint32_t count)
 
 void world_set_origin(world *w, vec3 origin)
 {
-    assert_ok(wn_scene_set_origin(w->scene, (const double[]){origin.x, origin.y, origin.z}));
+    const double *base = w->anchor.xyz;
+    assert_ok(wn_scene_set_origin(
+        w->scene, (const double[]){base[0] + origin.x, base[1] + origin.y, base[2] + origin.z}));
     w->origin = origin;
-}
-
-void world_update(world *w)
-{
-    assert_ok(wn_cmd_update_scene(fixture_cmd(w->fixture), w->scene));
 }
