@@ -1,11 +1,19 @@
 /* LOD chains. All of a mesh's parts are simplified as one surface, so no crack opens between them,
  * and every LOD draws on the vertices of the finest. */
+#include "bake/clump.h"
 #include "bake/gauge.h"
 #include "bake/thin.h"
 
 #include <math.h>
 
 enum { FEWEST_TRIANGLES = 24 };
+
+/* A step is tried by clumping too if it starts from this few triangles, leaves this many, and
+ * misses its goal by this factor. The clumps win with clearly fewer at about the same error. */
+enum { MOST_TO_CLUMP = 1024, FEWEST_TO_CLUMP = 2 * FEWEST_TRIANGLES };
+static const double STALLED = 1.3;
+static const double CLUMPED_SHARE = 0.7;
+static const float CLUMPED_ERROR = 1.25F;
 
 /* Of the mesh's size. Past it the shape is gone, however few pixels it covers. */
 static const float LARGEST_RELATIVE_ERROR = 0.25F;
@@ -27,11 +35,16 @@ static uint32_t source_of(const void *context, uint32_t triangle)
     return l->vertices[l->surface.at[triangle].corners[0]].source;
 }
 
+static wn_groups parts_of(wn_arena *arena, const wn_mesh_bake *mesh, wn_triangles surface)
+{
+    return wn_group_triangles(arena, surface, mesh->source_count, source_of,
+                              &(level){mesh->vertices, surface});
+}
+
 static bool add_level(wn_mesh_bake *mesh, const wn_points *points, wn_triangles surface,
                       float error)
 {
-    const wn_groups parts = wn_group_triangles(&mesh->memory, surface, mesh->source_count,
-                                               source_of, &(level){mesh->vertices, surface});
+    const wn_groups parts = parts_of(&mesh->memory, mesh, surface);
     for (uint32_t source = 0; source < parts.count; source++) {
         const wn_triangles triangles = wn_group(&parts, source);
         if (triangles.count > 0) {
@@ -76,6 +89,28 @@ static float error_of_chain(const wn_mesh_bake *mesh, const wn_triangles *surfac
     return fmaxf(error, errors[lod - 1]);
 }
 
+/* May replace the step from `before` to `surface`, by the coarsest grid that does as well. */
+static void try_clumping(wn_mesh_bake *mesh, wn_arena *scratch, const wn_points *points,
+                         wn_triangles before, wn_triangles *surface, float *step)
+{
+    static const float cells_across[] = {2, 3, 4, 6, 8, 11, 16};
+    const wn_groups parts = parts_of(scratch, mesh, before);
+    const float size = longest_side(mesh);
+    for (size_t i = 0; i < WN_COUNT_OF(cells_across); i++) {
+        const wn_triangles clumped = wn_clump(scratch, points, &parts, size / cells_across[i]);
+        if (clumped.count > surface->count * CLUMPED_SHARE) {
+            return;
+        }
+        const float error =
+            clumped.count > 0 ? wn_measure_surfaces(mesh, before, clumped) : INFINITY;
+        if (error <= *step * CLUMPED_ERROR) {
+            *surface = clumped;
+            *step = error;
+            return;
+        }
+    }
+}
+
 static void add_levels(wn_mesh_bake *mesh, wn_arena *scratch, const wn_points *points)
 {
     const float size = longest_side(mesh);
@@ -88,7 +123,11 @@ static void add_levels(wn_mesh_bake *mesh, wn_arena *scratch, const wn_points *p
             .largest_estimate = LARGEST_RELATIVE_ERROR * size,
             .harmless_error =
                 fmaxf(mesh->errors[mesh->lod_count - 1], HARMLESS_RELATIVE_ERROR * size)};
-        const float step = wn_thin(scratch, mesh, points, goal, &surface);
+        float step = wn_thin(scratch, mesh, points, goal, &surface);
+        if (before <= MOST_TO_CLUMP &&
+            surface.count > fmax(STALLED * goal.share * before, FEWEST_TO_CLUMP)) {
+            try_clumping(mesh, scratch, points, surfaces[mesh->lod_count - 1], &surface, &step);
+        }
         surfaces[mesh->lod_count] = surface;
         if (surface.count == 0 || surface.count > before * WORTHWHILE_SHARE ||
             !add_level(mesh, points, surface, error_of_chain(mesh, surfaces, step))) {

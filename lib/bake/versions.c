@@ -1,5 +1,6 @@
 #include "bake/versions.h"
 
+#include <math.h>
 #include <meshoptimizer.h>
 #include <string.h>
 
@@ -248,3 +249,16 @@ void wn_partition_meshlets(wn_arena *scratch, const wn_meshlet_places *meshlets,
 }
 
 #endif
+
+size_t wn_simplify_sloppily(const wn_piece *piece, float cell, uint32_t *out)
+{
+    const float size =
+        meshopt_simplifyScale(piece->positions[0], piece->vertex_count, sizeof *piece->positions);
+    const float grid_lines = ceilf(size / cell) + 1;
+    return meshopt_simplifySloppy(out, piece->indices, piece->index_count, piece->positions[0],
+                                  piece->vertex_count, sizeof *piece->positions,
+#if MESHOPTIMIZER_VERSION >= 250
+                                  NULL, /* No vertex is locked. */
+#endif
+                                  0, 1 / (grid_lines + 0.5F), NULL);
+}

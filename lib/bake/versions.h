@@ -21,6 +21,10 @@ void wn_optimise_meshlet(uint32_t *vertices, uint32_t vertex_count, uint8_t *cor
 float wn_simplify_pinned(wn_arena *scratch, wn_piece *piece, const wn_paint *paints,
                          const uint8_t *pinned, uint32_t index_count, float largest_error);
 
+/* Writes the piece's indices with its vertices merged on a grid of cells at most `cell` wide, and
+ * returns their number. `out` has room for all of the piece's. */
+size_t wn_simplify_sloppily(const wn_piece *piece, float cell, uint32_t *out);
+
 /* Meshlets, each as the list of its places, one list after another. */
 typedef struct wn_meshlet_places {
     wn_piece lists;
