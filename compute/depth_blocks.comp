@@ -119,7 +119,7 @@ void main()
         span = n < count ? WnRun(max(span.first, first) - first, span.end - first) : WnRun(THREAD, THREAD + 1);
         key = sort_block(key, span);
         if (n < count) {
-            target.at[n] = key;
+            store_key(target, n, key);
         }
     }
 }

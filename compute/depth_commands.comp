@@ -21,7 +21,7 @@ void main()
     WnWords list = push.sorted.list;
     WnWords batches = push.sorted.records;
     FOR_EACH_ITEM(i, count) {
-        uvec4 key = push.keys.at[i];
+        uvec4 key = load_key(push.keys, i);
         WnSortedDraw draw = push.draws.at[part_of(key)];
         list.at[push.first_entry + i] = entry_of(key);
         batches.at[push.first_entry + i] = draw.batch;

@@ -25,7 +25,7 @@ uint place_of(uint own, uvec4 key)
         for (uint step = first_step(run); step > 0; step /= 2) {
             uvec2 found[WN_SEARCHES_AT_ONCE];
             [[unroll]] for (uint s = 0; s < WN_SEARCHES_AT_ONCE; s++) {
-                found[s] = WnItems(source).at[2 * uint(probe_of(searches[s], step))];
+                found[s] = source.at[uint(probe_of(searches[s], step))];
             }
             [[unroll]] for (uint s = 0; s < WN_SEARCHES_AT_ONCE; s++) {
                 narrow(searches[s], probe_of(searches[s], step), found[s]);
@@ -52,10 +52,8 @@ void main()
     }
     uint merges_left = schedule.merges - push.merges_done;
     source = keys_with(merges_left);
-    // The searches are bound by arithmetic, so every workgroup takes its share.
-    uint tile = min(divide_up(count, gl_NumWorkGroups.x * LANES) * LANES, THREADS);
-    for (uint i = gl_WorkGroupID.x * tile + THREAD; i < count && THREAD < tile; i += gl_NumWorkGroups.x * tile) {
-        uvec4 key = source.at[i];
-        keys_with(merges_left - 1).at[place_of(i, key)] = key;
+    FOR_EACH_ITEM(i, count) {
+        uvec4 key = load_key(source, i);
+        store_key(keys_with(merges_left - 1), place_of(i, key), key);
     }
 }

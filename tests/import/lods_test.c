@@ -172,12 +172,26 @@ static void a_nan_vertex_is_named(void **state)
     model_free(&m);
 }
 
+/* Its feathers leave many handles, which edge collapses alone keep at over a hundred triangles. */
+static void a_carved_statue_ends_in_a_few_triangles(void **state)
+{
+    (void)state;
+    model m = load("statues:1");
+    build(&m);
+    const model_mesh *statue = &m.meshes[m.instances[0].mesh];
+    const model_lod last = statue->lods[statue->lod_count - 1];
+    assert_in_range(triangles_of(&m, last), 12, 96);
+    assert_true(last.error < statue->radius);
+    model_free(&m);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(split_seams_stay_closed),
         cmocka_unit_test(a_flat_shaded_mesh_simplifies),
         cmocka_unit_test(parts_simplify_together_without_cracks),
+        cmocka_unit_test(a_carved_statue_ends_in_a_few_triangles),
         cmocka_unit_test(a_mesh_with_lods_is_left_alone),
         cmocka_unit_test(degenerate_meshes_give_a_result),
         cmocka_unit_test(a_nan_vertex_is_named),

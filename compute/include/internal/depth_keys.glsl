@@ -47,6 +47,18 @@ uvec4 make_key(uint depth, uint entry, uint part, uint range)
     return uvec4(entry << 32 - INDEX_BITS | entry >> INDEX_BITS, depth, part, range);
 }
 
+// An array has all the first halves and then all the second, as a search reads only the first.
+uvec4 load_key(WnDepthKeys keys, uint i)
+{
+    return uvec4(keys.at[i], keys.at[push.room + i]);
+}
+
+void store_key(WnDepthKeys keys, uint i, uvec4 key)
+{
+    keys.at[i] = key.xy;
+    keys.at[push.room + i] = key.zw;
+}
+
 uvec2 order_of(uvec4 key)
 {
     return key.xy;
@@ -71,8 +83,8 @@ uint range_of(uvec4 key)
 
 bool starts_run(uint i)
 {
-    uint earlier = part_of(push.keys.at[max(i, 1) - 1]);
-    return part_of(push.keys.at[i]) != earlier || i == 0;
+    uint earlier = part_of(load_key(push.keys, max(i, 1) - 1));
+    return part_of(load_key(push.keys, i)) != earlier || i == 0;
 }
 
 uint first_word_of(WnSortedRange range)

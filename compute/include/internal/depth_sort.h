@@ -18,7 +18,7 @@
 #define WN_SEARCHES_AT_ONCE 5U
 #define WN_MOST_MERGE_WAYS (1U + 3U * WN_SEARCHES_AT_ONCE)
 
-WN_ARRAY(WnDepthKeys, uvec4, 16) /* See depth_keys.glsl. */
+WN_ARRAY(WnDepthKeys, uvec2, 8) /* See depth_keys.glsl. */
 #define WN_DEPTH_KEY_BYTES 16U
 
 WN_STRUCT(WnSortedDraw)
