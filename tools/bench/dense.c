@@ -62,7 +62,7 @@ bool run_statues(const gpu *g, const bench_case *spec, race_rules rules, bench_r
 /* This case is about the culls alone. The frame's time is in its passes. */
 bool run_dense_statues(const gpu *g, const bench_case *spec, race_rules rules, bench_result *out)
 {
-    const duel d = {model_dense_statues, 1, .ours = CULL_MESHLETS, .theirs = CULL_MESHLETS,
+    const duel d = {model_dense_statues, 1, .ours = CULL_TRIANGLES, .theirs = CULL_TRIANGLES,
                     .they_use_whole_lods = true};
     const bool ok = run(g, spec, &d, rules, out);
     out->gpu_us = out->cull_us;
