@@ -6,11 +6,12 @@
 
 WnDepthKeys source;
 uint ways, run;
+WnRun first_span; // Loaded beside the count, as most views have no other range.
 
 // The key's place in its own run, moved on by what comes before it in the others of its group.
 uint place_of(uint own, uvec4 key)
 {
-    WnRun span = span_of(range_of(key));
+    WnRun span = range_of(key) == 0 ? first_span : span_of(range_of(key));
     uint own_way = own / run % ways;
     uint group = (own / run - own_way) * run;
     uint place = own - own_way * run;
@@ -41,6 +42,7 @@ uint place_of(uint own, uvec4 key)
 void main()
 {
     uint count = count_keys();
+    first_span = span_of(0);
     Schedule schedule = schedule_for(count);
     if (push.merges_done >= schedule.merges) {
         return;

@@ -71,11 +71,14 @@ bool run_dense_statues(const gpu *g, const bench_case *spec, race_rules rules, b
     return ok;
 }
 
-/* Neither rejects anything, so that only the choice of detail counts. */
+/* By frustum alone, so that neither hidden ground nor back faces count for the cut. */
 bool run_terrain(const gpu *g, const bench_case *spec, race_rules rules, bench_result *out)
 {
-    const duel d = {model_terrain,       1,
-                    .stride = 1,         .ours = CULL_NONE,
-                    .theirs = CULL_NONE, .they_use_whole_lods = true};
+    const duel d = {.generate = model_terrain,
+                    .lod_error = 1,
+                    .stride = 1,
+                    .ours = CULL_FRUSTUM,
+                    .theirs = CULL_FRUSTUM,
+                    .they_use_whole_lods = true};
     return run(g, spec, &d, rules, out);
 }
