@@ -12,7 +12,8 @@ const uint CONES_IN_FLIGHT = 4;
 
 // For each item of the tile.
 shared vec4 apexes[THREADS];
-shared vec3 margins[THREADS]; // The cone's slack, and the placement's stretch and error.
+shared float slacks[THREADS];
+shared vec2 margins[THREADS]; // The placement's stretch and error.
 shared uint bundles[THREADS];
 shared uint instances[THREADS]; // With INSIDE.
 shared uint survivors[THREADS];
@@ -67,7 +68,8 @@ Item test_bundle(Ledger segments, uint i)
         item.survivors = 0;
     }
     apexes[THREAD] = apex.point;
-    margins[THREAD] = vec3(apex.slack, placement.stretch, placement.error);
+    slacks[THREAD] = apex.slack;
+    margins[THREAD] = vec2(placement.stretch, placement.error);
     bundles[THREAD] = bundle;
     instances[THREAD] = entry & WN_ENTRY_INDEX_MASK | (inside ? INSIDE : 0);
     return item;
@@ -76,17 +78,17 @@ Item test_bundle(Ledger segments, uint i)
 bool passes_cone(uint item, uint number)
 {
     uint meshlet = bundles[item] * WN_BUNDLE + number;
-    return !faces_away(Apex(apexes[item], margins[item].x), push.meshlets.spheres.at[meshlet], push.meshlets.cones.at[meshlet]);
+    return !faces_away(Apex(apexes[item], slacks[item]), push.meshlets.spheres.at[meshlet], push.meshlets.cones.at[meshlet]);
 }
 
 bool passes_rest(uint item, uint number)
 {
     uint instance = instances[item];
     mat3x4 transform = transform_of(instance);
-    vec3 margin = margins[item];
+    vec2 margin = margins[item];
     bool inside = instance >= INSIDE;
-    return (twins[item] == 0 || is_in_cut(push.meshlets, twins[item] * WN_BUNDLE + number, tolerances[item], transform, margin.y)) &&
-           sphere_shows(Placement(transform, margin.y, margin.z), push.meshlets.spheres.at[bundles[item] * WN_BUNDLE + number], inside);
+    return (twins[item] == 0 || is_in_cut(push.meshlets, twins[item] * WN_BUNDLE + number, tolerances[item], transform, margin.x)) &&
+           sphere_shows(Placement(transform, margin.x, margin.y), push.meshlets.spheres.at[bundles[item] * WN_BUNDLE + number], inside);
 }
 
 // Lists the items for which `is_open` holds, and returns how many meshlets they have.

@@ -199,12 +199,16 @@ static void only_a_slowdown_beyond_the_noise_fails_a_comparison(void **state)
     write_file("before.json", "{", 1);
     r = WINNOW(SMALL_CASE, "--compare", "before.json");
     assert_refused(&r, 1, "not JSON");
+    write_file("before.json", "\xFF\xFE{", 4);
+    r = WINNOW(SMALL_CASE, "--compare", "before.json");
+    assert_refused(&r, 1, "UTF-16");
     r = WINNOW(SMALL_CASE, "--compare", ".");
     assert_refused(&r, 1, "cannot read");
     json_decref(results);
 }
 
-#define SMALL_MODEL "bench", "quads.gltf", "--size", "16x16", "--warm", "--case", "frustum"
+#define SMALL_FRAMES "--size", "16x16", "--warm", "--case", "frustum"
+#define SMALL_MODEL "bench", "quads.gltf", SMALL_FRAMES
 
 static void only_the_same_lod_error_is_comparable(void **state)
 {
@@ -212,8 +216,12 @@ static void only_the_same_lod_error_is_comparable(void **state)
     write_two_quads();
     run r = WINNOW(SMALL_MODEL, "--lod-error", "0.3", "--json");
     assert_succeeded(&r);
-    write_file("before.json", r.out, strlen(r.out));
-    r = WINNOW(SMALL_MODEL, "--lod-error", "0.3", "--compare", "before.json", "--tolerance", "1e9");
+    /* With a byte order mark, and of the same input by another path. */
+    char marked[sizeof r.out + 3];
+    write_file("before.json", marked,
+               (size_t)snprintf(marked, sizeof marked, "\xEF\xBB\xBF%s", r.out));
+    r = WINNOW("bench", "./quads.gltf", SMALL_FRAMES, "--lod-error", "0.3", "--compare",
+               "before.json", "--tolerance", "1e9");
     assert_succeeded(&r);
     r = WINNOW(SMALL_MODEL, "--compare", "before.json");
     assert_refused(&r, 1, "\"lod_error\" is 0.3, and this run's is 1");

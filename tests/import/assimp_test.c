@@ -62,6 +62,15 @@ static const char *save_as_on_windows(const char *name, const char *text)
     return save_text(name, bytes);
 }
 
+static const char *save_with_carriage_returns(const char *name, const char *text)
+{
+    char bytes[512] = {0};
+    for (size_t i = 0; text[i]; i++) {
+        bytes[i] = (char)(text[i] == '\n' ? '\r' : text[i]);
+    }
+    return save_text(name, bytes);
+}
+
 static void text_formats_read_alike_however_they_were_saved(void **state)
 {
     (void)state;
@@ -74,6 +83,7 @@ static void text_formats_read_alike_however_they_were_saved(void **state)
     for (size_t i = 0; i < LENGTH(rows); i++) {
         assert_is_the_triangle(save_text(rows[i][0], rows[i][2]));
         assert_is_the_triangle(save_as_on_windows(rows[i][1], rows[i][2]));
+        assert_is_the_triangle(save_with_carriage_returns(rows[i][0], rows[i][2]));
     }
 }
 

@@ -24,6 +24,21 @@ static bool complain_of_setting(const char *path, const char *key, json_t *then,
     return false;
 }
 
+static const char *file_name_in(const json_t *path)
+{
+    const char *slash = strrchr(json_string_value(path), '/');
+    return slash ? slash + 1 : json_string_value(path);
+}
+
+/* Another checkout has the same input in another folder. */
+static bool is_same_setting(const char *key, const json_t *then, const json_t *now)
+{
+    if (strcmp(key, "input") == 0 && json_is_string(then) && json_is_string(now)) {
+        return strcmp(file_name_in(then), file_name_in(now)) == 0;
+    }
+    return json_equal(then, now);
+}
+
 static bool check_settings(const char *path, json_t *before, const session *s)
 {
     json_t *settings = session_settings(s);
@@ -33,7 +48,8 @@ static bool check_settings(const char *path, json_t *before, const session *s)
     json_object_foreach(settings, key, now)
     {
         json_t *then = json_object_get(before, key);
-        same = same && (json_equal(then, now) || complain_of_setting(path, key, then, now));
+        same =
+            same && (is_same_setting(key, then, now) || complain_of_setting(path, key, then, now));
     }
     json_decref(settings);
     return same;
@@ -102,6 +118,16 @@ static bool load_cases(const char *path, json_t *rows, session *s)
     return true;
 }
 
+/* As Windows shells and editors write one. Returns the first byte. */
+static int skip_byte_order_mark(FILE *file)
+{
+    const int first = getc(file);
+    if (first != 0xEF || getc(file) != 0xBB || getc(file) != 0xBF) {
+        (void)ungetc(first, file);
+    }
+    return first;
+}
+
 bool load_comparison(const char *path, session *s)
 {
     FILE *file = fopen(path, "rb");
@@ -109,11 +135,15 @@ bool load_comparison(const char *path, session *s)
         return complain("cannot read %s: %s", path, strerror(errno));
     }
     json_error_t error;
+    const bool is_utf16 = skip_byte_order_mark(file) >= 0xFE;
     json_t *before = json_loadf(file, 0, &error);
     const int cause = ferror(file) ? errno : 0;
     (void)fclose(file);
     if (!before && cause) {
         return complain("cannot read %s: %s", path, strerror(cause));
+    }
+    if (!before && is_utf16) {
+        return complain("%s is in UTF-16; save it as UTF-8", path);
     }
     if (!before) {
         return complain("%s is not JSON: line %d: %s", path, error.line, error.text);

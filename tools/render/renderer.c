@@ -46,6 +46,12 @@ static bool remake_target(renderer *r)
     return wn_target_create(renderer_context(r), &desc, &r->target) == WN_OK;
 }
 
+/* Meshlets are told apart by marks on each LOD's vertices, which a cut does not have. */
+static bool uses_whole_lods(const render_settings *settings)
+{
+    return settings->whole_lods || settings->paint == PAINT_MESHLET;
+}
+
 static bool remake_views(renderer *r)
 {
     const render_settings *settings = &r->settings;
@@ -53,7 +59,7 @@ static bool remake_views(renderer *r)
         [CULL_MESHLETS] = WN_GRAIN_MESHLETS, [CULL_TRIANGLES] = WN_GRAIN_TRIANGLES};
     const wn_view_desc desc = {.occlusion = settings->cull >= CULL_OCCLUSION,
                                .grain = grains[settings->cull],
-                               .whole_lods = settings->whole_lods};
+                               .whole_lods = uses_whole_lods(settings)};
     wn_view_destroy(r->view);
     shadows_destroy(&r->shadows);
     r->view = NULL;
@@ -73,6 +79,7 @@ bool renderer_configure(renderer *r, const render_settings *settings)
     const bool new_target = settings->size[0] != old->size[0] ||
                             settings->size[1] != old->size[1] || settings->samples != old->samples;
     const bool new_views = !r->view || settings->cull != old->cull ||
+                           uses_whole_lods(settings) != uses_whole_lods(old) ||
                            settings->shadows != old->shadows || (settings->shadows && new_target);
     r->settings = *settings;
     return (!new_target || remake_target(r)) && (!new_surfaces || remake_surfaces(r, direct)) &&

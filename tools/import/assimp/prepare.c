@@ -47,10 +47,21 @@ static byte_span prepare_stl(builder *b, byte_span file)
     return (byte_span){file.data, (size_t)size};
 }
 
+/* A text PLY whose lines end in a carriage return alone. */
+static void give_lines_newlines(char *text)
+{
+    if (strstr(text, "\rformat ascii") && !strchr(text, '\n')) {
+        for (char *end = strchr(text, '\r'); end; end = strchr(end, '\r')) {
+            *end = '\n';
+        }
+    }
+}
+
 /* If a binary body begins with the byte 10, assimp drops it as the end of a CRLF. So the header is
  * given a real CRLF, and the body moves up over the file's closing NUL. Returns the new size. */
 static size_t prepare_ply(builder *b, uint8_t *file, size_t size)
 {
+    give_lines_newlines((char *)file);
     size_t body = ply_check(b, (byte_span){file, size});
     if (b->failed || file[body] != '\n' || file[body - 2] == '\r') {
         return size;
