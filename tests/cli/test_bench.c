@@ -75,6 +75,20 @@ static void the_occlusion_cases_agree_with_their_baselines(void **state)
     json_decref(report);
 }
 
+/* Each fails unless it draws what a new scene of the same instances does. */
+static void the_cases_that_change_a_scene_pass_their_own_check(void **state)
+{
+    (void)state;
+    json_t *report = REPORT("bench", "--case", "move-cpu", "--case", "churn", "--case", "load-16m",
+                            "--instances", "1100", "--warm");
+    double least, most;
+    assert_int_equal(json_unpack(report, "{s[{}{s{sF sF}}{}!]}", "cases", "figures", "least_mib",
+                                 &least, "most_mib", &most),
+                     0);
+    assert_true(least > 0 && most < 1.5 * least);
+    json_decref(report);
+}
+
 static void cases_are_listed_and_checked_by_name(void **state)
 {
     (void)state;
@@ -234,6 +248,7 @@ int main(void)
         cmocka_unit_test(the_append_case_passes_its_own_check),
         cmocka_unit_test(the_draw_cases_match_their_baselines_pictures),
         cmocka_unit_test(the_occlusion_cases_agree_with_their_baselines),
+        cmocka_unit_test(the_cases_that_change_a_scene_pass_their_own_check),
         cmocka_unit_test(cases_are_listed_and_checked_by_name),
         SCRATCH_TEST(a_model_is_replicated_and_timed_at_each_level),
         SCRATCH_TEST(the_report_has_charts_and_keeps_names_as_text),
