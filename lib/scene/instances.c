@@ -133,7 +133,9 @@ wn_result wn_scene_add_instances_at(wn_scene *scene, const wn_instance_desc *ins
     }
     WN_TRY(wn_inbox_reserve(scene->context, &scene->edits.additions, count));
     adding a = {.instances = instances, .poses = poses};
-    WN_TRY(add_all(scene, &a, count));
+    const wn_result result = add_all(scene, &a, count);
+    wn_finish_poses(count);
+    WN_TRY(result);
 
     for (uint32_t i = 0; a.needs_facing && i < count; i++) {
         const wn_instance_desc *desc = &instances[i];

@@ -69,6 +69,7 @@ wn_result wn_scene_move_instances_to(wn_scene *scene, const wn_instance_id *ids,
     const uint64_t before = inbox->count;
     bool needs_facing = false;
     const wn_result result = write_moves(scene, ids, poses, count, &needs_facing);
+    wn_finish_poses(count);
     if (result != WN_OK) {
         wn_inbox_truncate(inbox, before);
         return result;

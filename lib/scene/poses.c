@@ -4,6 +4,11 @@
 #include <math.h>
 #include <string.h>
 
+#if defined(__SSE2__) || defined(_M_X64)
+#include <emmintrin.h>
+#define HAS_STREAMING_STORES
+#endif
+
 _Static_assert(sizeof(wn_transform) == sizeof(WnTransform), "transforms are uploaded as given");
 
 /* Three of these multiply without overflow. */
@@ -83,25 +88,46 @@ static wn_vec4 translate(wn_transform *transform, const wn_world_position *posit
     return (wn_vec4){left[0], left[1], left[2], 0};
 }
 
+/* Past the caches where the processor can, as it then need not read the lines that it fills. */
+static void stream(wn_transform *to, const wn_transform *from)
+{
+#ifdef HAS_STREAMING_STORES
+    _mm_stream_ps(to->rows[0], _mm_loadu_ps(from->rows[0]));
+    _mm_stream_ps(to->rows[1], _mm_loadu_ps(from->rows[1]));
+    _mm_stream_ps(to->rows[2], _mm_loadu_ps(from->rows[2]));
+#else
+    *to = *from;
+#endif
+}
+
+void wn_finish_poses(uint32_t count)
+{
+#ifdef HAS_STREAMING_STORES
+    if (count >= WN_RUN) {
+        _mm_sfence();
+    }
+#endif
+    (void)count;
+}
+
 void wn_write_poses(const wn_inbox *inbox, const wn_inbox_rows *rows, wn_poses poses,
                     uint32_t first)
 {
-    wn_transform gathered[WN_RUN];
+    wn_transform *transforms = rows->columns[WN_INBOX_TRANSFORMS];
+    const uint32_t count = rows->count;
+    if (count == WN_RUN && inbox->sizes[WN_INBOX_REMAINDERS] == 0) {
+        for (uint32_t row = 0; row < count; row++) {
+            stream(&transforms[row], wn_transform_at(poses, first + row));
+        }
+        return;
+    }
     wn_vec4 remainders[WN_RUN];
-    const wn_transform *transforms = wn_transform_at(poses, first);
-    if (poses.positions || poses.stride != sizeof(wn_transform)) {
-        for (uint32_t row = 0; row < rows->count; row++) {
-            gathered[row] = *wn_transform_at(poses, first + row);
-        }
-        transforms = gathered;
+    for (uint32_t row = 0; row < count; row++) {
+        wn_transform moved = *wn_transform_at(poses, first + row);
+        remainders[row] =
+            poses.positions ? translate(&moved, &poses.positions[first + row]) : (wn_vec4){0};
+        transforms[row] = moved;
     }
-    if (inbox->sizes[WN_INBOX_REMAINDERS] > 0) {
-        for (uint32_t row = 0; row < rows->count; row++) {
-            remainders[row] = poses.positions
-                                  ? translate(&gathered[row], &poses.positions[first + row])
-                                  : (wn_vec4){0};
-        }
-        memcpy(rows->columns[WN_INBOX_REMAINDERS], remainders, rows->count * sizeof *remainders);
-    }
-    memcpy(rows->columns[WN_INBOX_TRANSFORMS], transforms, rows->count * sizeof *transforms);
+    memcpy(rows->columns[WN_INBOX_REMAINDERS], remainders,
+           count * inbox->sizes[WN_INBOX_REMAINDERS]);
 }

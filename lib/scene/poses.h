@@ -1,7 +1,7 @@
 /* Checks the transforms that come from the CPU, and writes them to an inbox.
  *
  * A move has about ten nanoseconds in all, so they go in runs. A run is checked while the next is
- * fetched, and then written by one memcpy, which need not read the lines that it fills. */
+ * fetched, and then written in one stream. */
 #ifndef WINNOW_SCENE_POSES_H
 #define WINNOW_SCENE_POSES_H
 
@@ -35,5 +35,8 @@ wn_result wn_check_positions(const wn_scene *scene, wn_poses poses, uint32_t cou
 /* Fills the rows with the poses from `first` on. */
 void wn_write_poses(const wn_inbox *inbox, const wn_inbox_rows *rows, wn_poses poses,
                     uint32_t first);
+
+/* After a call has written that many, or failed to: orders its streamed writes before any later. */
+void wn_finish_poses(uint32_t count);
 
 #endif
