@@ -4,7 +4,8 @@
 VkDeviceAddress wn_instance_array(const wn_published *state, int array)
 {
     wn_buffer *const *buffers = state->instances.buffers;
-    return buffers[buffers[array] ? array : WN_INSTANCE_TRANSFORMS]->span.address;
+    return wn_buffer_span(buffers[array] ? buffers[array] : buffers[WN_INSTANCE_TRANSFORMS])
+        .address;
 }
 
 WnInstances wn_instance_addresses(const wn_published *state)

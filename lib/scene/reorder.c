@@ -243,7 +243,7 @@ void wn_cmd_reorder(VkCommandBuffer cmd, wn_scene *scene, const wn_reorder_plan 
     wn_reorder *reorder = &scene->reorder;
     const int64_t passes = wn_sort_pass_count(scene->context, WN_ORDER_LOW_BITS) +
                            wn_sort_pass_count(scene->context, WN_ORDER_HIGH_BITS);
-    const int64_t whole_cost = 2 * KEY_COST + (passes + 1) * PASS_COST + COPY_COST;
+    const int64_t whole_cost = KEY_COST + (passes + 1) * PASS_COST + KEY_COST + COPY_COST;
     slice s = {cmd, scene->context, reorder, state, (int64_t)plan->slots * whole_cost};
     if (plan->fresh.details) {
         wn_reorder_release(&reorder->memory);
