@@ -104,7 +104,9 @@ static void edit(void *user, rng *r)
 static void no_change_alters_the_picture(void **state)
 {
     fixture *f = *state;
-    f->scene_options = (wn_scene_desc){.double_positions = true, .sorted_per_update = 100};
+    /* Double positions need every variant of the cull anew, which a CPU is slow to compile. */
+    const bool is_cpu = f->handles->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
+    f->scene_options = (wn_scene_desc){.double_positions = !is_cpu, .sorted_per_update = 100};
     editor e = {.rng = {5}, .half_size = MAZE_HALF_SIZE, .most_a_call = 200, .is_drawn = true};
     maze *m = maze_create(stage_with_shapes(f), &e.rng, xyz(0, 0, 0), 1500);
     e.world = m->stage->world;
@@ -118,7 +120,9 @@ static void no_change_alters_the_picture(void **state)
 
 static void overridden_bounds_decide_in_place_of_the_meshs(void **state)
 {
-    const stage *s = stage_with_shapes(*state);
+    fixture *f = *state;
+    f->scene_options.double_positions = true;
+    stage *s = stage_with_shapes(f);
     place_shape(s, SQUARE, xyz(0, 0, -20), xyz(30, 30, 1));
     const wn_instance_id ids[] = {place_sized(s, CUBE, xyz(50, 0, -10), 1),
                                   place_sized(s, CUBE, xyz(0, 0, -40), 1),
@@ -127,7 +131,7 @@ static void overridden_bounds_decide_in_place_of_the_meshs(void **state)
      * stays hidden. */
     const wn_box posed[] = {
         {{-51, -1, -1}, {-49, 1, 1}}, {{-1, -1, -1}, {1, 1, 30}}, {{-1, -1, -31}, {1, 1, -29}}};
-    const shot view = shot_create((stage *)s, (wn_view_desc){.occlusion = true}, default_camera());
+    const shot view = shot_create(s, (wn_view_desc){.occlusion = true}, default_camera());
     for (int overridden = 1; overridden >= 0; overridden--) {
         world_override_bounds(s->world, ids, overridden ? posed : NULL, LENGTH(ids));
         const outputs found = shot_settle(&view);
