@@ -8,8 +8,8 @@ function(winnow_add_test name target)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
 
-# Adds it, and again at each of the given lavapipe vector widths: a subgroup has one invocation for every
-# 32 bits. Other drivers ignore the variable.
+# Adds it, and again at each of the given lavapipe vector widths: a subgroup has one invocation for
+# every 32 bits. Other drivers ignore the variable. Tests labelled `exhaustive` are left to CI.
 function(winnow_add_test_at_widths name target)
   winnow_add_test(${name} ${target})
   foreach(width IN LISTS ARGN)
@@ -17,7 +17,7 @@ function(winnow_add_test_at_widths name target)
     winnow_add_test(${name}.subgroup${lanes} ${target})
     # Mesa 22.3 would reuse shaders cached at another width, which overrun its vertex buffers.
     set(cache $ENV{HOME}/.cache/mesa_shader_cache_${width})
-    set_tests_properties(${name}.subgroup${lanes} PROPERTIES
+    set_tests_properties(${name}.subgroup${lanes} PROPERTIES LABELS exhaustive
       ENVIRONMENT "LP_NATIVE_VECTOR_WIDTH=${width};MESA_SHADER_CACHE_DIR=${cache}")
   endforeach()
 endfunction()

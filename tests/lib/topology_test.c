@@ -7,7 +7,7 @@
 
 enum { NOT_INDEXED = WN_INDEX_UINT8 + 1, BOUND_AT = 4, BASE_VERTEX = 7, MOST_INDICES = 8192 };
 
-typedef enum source { DIRECT, INDIRECT, MULTI_DRAW, SOURCE_COUNT } source;
+typedef enum source { DIRECT, MULTI_DRAW, INDIRECT, COUNTED, SOURCE_COUNT } source;
 
 /* Two draws of one index stream. */
 typedef struct drawing {
@@ -118,7 +118,12 @@ static wn_result draw(easel *e, const wn_material *web, const drawing *d, route 
             (uint32_t)d->counts[i], (uint32_t)instance_counts[i], (uint32_t)d->firsts[i],
             indexed ? BASE_VERTEX : first_instances[i], (uint32_t)first_instances[i]};
     }
+    const uint32_t count[] = {2};
+    const uint32_t needed = WN_FEATURE_DRAW_INDIRECT_COUNT | WN_FEATURE_DRAW_PARAMETERS;
+    const bool counted =
+        from == COUNTED && (wn_context_features(e->fixture->context) & needed) == needed;
     const wn_arguments arguments = {.buffer = easel_records(e, records),
+                                    .count_buffer = counted ? easel_records(e, count) : NULL,
                                     .command_count = 2,
                                     .stride = sizeof records[0],
                                     .max_vertices = indexed ? 0 : MOST_INDICES};
@@ -135,7 +140,7 @@ static wn_result draw(easel *e, const wn_material *web, const drawing *d, route 
     if (from == MULTI_DRAW) {
         return draw_lists(pass, d);
     }
-    if (from == INDIRECT) {
+    if (from >= INDIRECT) {
         return (indexed ? wn_draw_indexed_indirect : wn_draw_indirect)(pass, &arguments);
     }
     wn_result result = WN_OK;
@@ -153,14 +158,14 @@ static const char *obstacle(const fixture *f, const drawing *d, source from)
 {
     const uint32_t features = wn_context_features(f->context);
     const bool indexed = d->format != NOT_INDEXED;
-    if ((d->topology == WN_QUADS || d->topology == WN_LINE_LOOP) && (indexed || from == INDIRECT)) {
+    if ((d->topology == WN_QUADS || d->topology == WN_LINE_LOOP) && (indexed || from >= INDIRECT)) {
         return d->topology == WN_QUADS ? "quads" : "line loops";
     }
     if (d->format == WN_INDEX_UINT8 && !(features & WN_FEATURE_INDEX_UINT8)) {
         return "8-bit indices";
     }
     const bool offset_ignored = !(features & WN_FEATURE_INDIRECT_INDEX_OFFSET);
-    return indexed && from == INDIRECT && offset_ignored ? "index offsets" : NULL;
+    return indexed && from >= INDIRECT && offset_ignored ? "index offsets" : NULL;
 }
 
 static void check_every_way(easel *e, const wn_material *web, const drawing *d)
