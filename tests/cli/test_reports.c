@@ -130,7 +130,7 @@ static void the_summary_says_what_was_culled(void **state)
     write_row_of_quads();
     const run r = WINNOW("render", "quads.gltf", "--size", "40x40", "--validate", "--device", "0");
     assert_prints(&r, "instances                4               2     50.0%");
-    assert_prints(&r, "--cull occlusion");
+    assert_prints(&r, "--cull meshlets");
     assert_prints(&r, "0 came late");
 }
 

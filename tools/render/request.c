@@ -111,7 +111,7 @@ status parse_render_request(const render_usage *command, int argc, char **argv, 
 {
     *out = (render_request){
         .camera.y_fov = glm_rad(60),
-        .settings = {.size = {1280, 720}, .samples = 1, .cull = CULL_OCCLUSION, .lod_error = 1},
+        .settings = {.size = {1280, 720}, .samples = 1, .cull = CULL_MESHLETS, .lod_error = 1},
         .frames = command->default_frames};
     camera_request *camera = &out->camera;
     render_settings *settings = &out->settings;
@@ -135,7 +135,7 @@ status parse_render_request(const render_usage *command, int argc, char **argv, 
          camera->target, &camera->has_target},
         {"--fov", "DEG", "Vertical field of view (default: the camera's, or 60)", parse_fov,
          &camera->y_fov, &camera->has_fov},
-        {"--cull", "LEVEL", CULL_LEVELS " (default occlusion)", parse_cull_level, &settings->cull,
+        {"--cull", "LEVEL", CULL_LEVELS " (default meshlets)", parse_cull_level, &settings->cull,
          NULL},
         {"--lod-error", "PIXELS", "Error to tolerate; 0 for the finest LOD (default 1)",
          parse_amount, &settings->lod_error, NULL},
