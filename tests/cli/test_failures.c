@@ -1,6 +1,7 @@
 /* Bad options, bad files and failed writes: the exit code, one line, and no harm done. */
 #include "harness.h"
 
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -170,12 +171,18 @@ static void a_validation_message_fails_the_command(void **state)
 static void a_full_disk_leaves_the_old_file_whole(void **state)
 {
     (void)state;
+    enum { ROOM = 4096 };
+    /* A newer lavapipe keeps its device memory in a file, which the limit cuts short too. */
+    if (run_limited(ARGUMENTS("render", "city:500", "--size", "8x8", "--json"), ROOM).status ==
+        128 + SIGBUS) {
+        skip();
+    }
     const char *const outputs[] = {"-o", "--depth"};
     for (size_t i = 0; i < COUNT_OF(outputs); i++) {
         write_file("kept", "old", 3);
         const run r = run_limited(
             ARGUMENTS("render", "city:500", "--validate", "--size", "320x180", outputs[i], "kept"),
-            4096);
+            ROOM);
         assert_refused(&r, 1, "cannot write kept: File too large");
         assert_file_holds("kept", "old");
         assert_int_equal(count_files(), 1);

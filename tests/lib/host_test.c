@@ -299,9 +299,12 @@ static void requirements_leave_out_what_is_disabled(void **state)
     wn_requirements r;
     assert_ok(wn_get_requirements(&desc, &r));
     const bool narrow = r.optional_features & WN_FEATURE_INDEX_UINT8;
-    assert_int_equal(r.extension_count, narrow);
+    const bool mesh = r.optional_features & WN_FEATURE_MESH_SHADER;
+    void *const after_narrow = mesh ? &r.mesh_shader : NULL;
+    assert_int_equal(r.extension_count, narrow + mesh);
+    assert_int_equal(r.mesh_shader.meshShader, mesh);
     assert_int_equal(r.index_uint8.indexTypeUint8, narrow);
-    assert_ptr_equal(r.vulkan12.pNext, narrow ? &r.index_uint8 : NULL);
+    assert_ptr_equal(r.vulkan12.pNext, narrow ? &r.index_uint8 : after_narrow);
 
     desc.disabled_features = ALL_FEATURES;
     assert_ok(wn_get_requirements(&desc, &r));
