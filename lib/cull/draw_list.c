@@ -48,8 +48,8 @@ static int by_leader(const void *left, const void *right)
         return order;
     }
     ORDER_BY(leader)
+    ORDER_BY(mesh) /* Before the part, which a mesh shares with its guises. */
     ORDER_BY(part)
-    ORDER_BY(mesh)
     ORDER_BY(mirrored)
     return 0;
 }
@@ -127,7 +127,7 @@ static uint32_t list_mesh(const wn_view *view, const wn_mesh *mesh, wn_facing fa
     for (uint32_t lod = 0; lod < mesh->lod_count; lod++) {
         for (uint32_t p = mesh->first_part[lod]; p < mesh->first_part[lod + 1]; p++) {
             const wn_scene_part *part = &view->scene->parts[p];
-            const uint32_t own = mesh->batch == WN_OWN_BATCHES ? part->draw.batch : mesh->batch;
+            const uint32_t own = wn_batch_of(mesh, part);
             const uint32_t batch =
                 own < view->desc.batch_map_count ? view->desc.batch_map[own] : own;
             if (batch != WN_NO_BATCH && draws) {

@@ -11,6 +11,12 @@ static const wn_listed_draw *draws_of(const wn_sorted_range *range, const wn_lis
     return all + range->first_listed;
 }
 
+/* Whether they can share a command. A guise has its base's parts, but may have another batch. */
+static bool same_part(const wn_listed_draw *a, const wn_listed_draw *b)
+{
+    return a->part == b->part && a->mesh == b->mesh;
+}
+
 /* Grouping cuts long ranges short. An order cannot be cut, so this joins them again. */
 static void find_ranges(const wn_listed_draw *draws, uint32_t count, wn_sorted_table *table)
 {
@@ -83,7 +89,7 @@ static wn_result measure(const wn_view *view, const wn_listed_draw *all, wn_sort
         table->early_room += has_late_set ? (uint32_t)keys : 0;
 
         r->facing = facing_of(draws, r->gpu.draw_count);
-        r->most_commands = draws->part == draws[r->gpu.draw_count - 1].part ? 1 : (uint32_t)keys;
+        r->most_commands = same_part(draws, &draws[r->gpu.draw_count - 1]) ? 1 : (uint32_t)keys;
         r->gpu.slice_length = WN_MIN(r->most_commands, most_at_once);
         r->gpu.slice_count = wn_divide_up(r->most_commands, r->gpu.slice_length);
         table->slice_count += r->gpu.slice_count;
@@ -124,10 +130,10 @@ static void stage_draws(const wn_sorted_table *table, uint32_t range, const wn_l
     WnSortedDraw *staged = table->staged[WN_SORTED_DRAWS].mapped;
     for (uint32_t i = 0, first_of_part = 0; i < gpu->draw_count; i++) {
         const wn_part *part = &draws[i].part->draw;
-        first_of_part = draws[i].part == draws[first_of_part].part ? first_of_part : i;
+        first_of_part = same_part(&draws[i], &draws[first_of_part]) ? first_of_part : i;
         WnSortedDraw draw = {.range = range,
                              .part = gpu->first_draw + first_of_part,
-                             .batch = part->batch,
+                             .batch = wn_batch_of(draws[i].mesh, draws[i].part),
                              .count = part->count,
                              .first = part->first,
                              .base_vertex = part->base_vertex,

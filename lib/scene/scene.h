@@ -181,6 +181,11 @@ static inline bool wn_is_mesh(const wn_scene *scene, wn_mesh_id id)
            scene->meshes[index].generation == id >> 32;
 }
 
+static inline uint32_t wn_batch_of(const wn_mesh *mesh, const wn_scene_part *part)
+{
+    return mesh->batch == WN_OWN_BATCHES ? part->draw.batch : mesh->batch;
+}
+
 /* Taking needs room reserved. The new mesh has the contents given, but for its generation. */
 wn_result wn_reserve_mesh(wn_scene *scene);
 wn_mesh *wn_take_mesh(wn_scene *scene, const wn_mesh *contents);

@@ -89,6 +89,31 @@ static void the_worst_case_fits(void **state)
     }
 }
 
+static uint32_t room_of(world *w, uint32_t capacity)
+{
+    static const wn_order order = WN_ORDER_BACK_TO_FRONT;
+    viewer *v = viewer_create(
+        w, &(wn_view_desc){.capacity = capacity, .batch_orders = &order, .batch_order_count = 1});
+    viewer_record(v);
+    return wn_view_ranges(v->view, 0, WN_PHASE_ALL, NULL)->max_count;
+}
+
+/* The mesh's parts then reach the range twice: by its own batches, and by the swapped one. */
+static void room_follows_instances_whose_batch_is_swapped(void **state)
+{
+    enum { PARTS = 3, COUNT = 40 };
+    world *w = world_create(*state);
+    const wn_part parts[PARTS] = {{.count = 3}, {.count = 6}, {.count = 9}};
+    const wn_lod lods[] = {{0, parts, .part_count = PARTS}, {1, parts, .part_count = PARTS}};
+    const wn_mesh_id mesh = world_add_ball_with(w, 1, lods, LENGTH(lods));
+    for (uint32_t i = 0; i < COUNT; i++) {
+        const wn_instance_id id = world_place(w, mesh, at(0, 0, 9));
+        world_swap_batch(w, &id, 0, i % 2);
+    }
+    assert_int_equal(room_of(w, COUNT / 2), PARTS * COUNT / 2);
+    assert_in_range(room_of(w, 0), PARTS * COUNT, PARTS * COUNT * 3 / 2);
+}
+
 static void check_two_phases(fixture *f, uint32_t capacity)
 {
     rng r = {5};
@@ -238,6 +263,7 @@ int main(void)
         fixture_test(an_orthographic_camera_sorts_by_depth_in_every_convention),
         fixture_test(a_batch_of_many_meshes_is_one_range),
         fixture_test(the_worst_case_fits),
+        fixture_test(room_follows_instances_whose_batch_is_swapped),
         fixture_test(both_phases_survivors_are_blended_in_one_sequence),
         fixture_test(what_fits_a_capacity_is_sorted_without_a_device_count),
         fixture_test(views_of_every_kind_are_sorted_together),

@@ -193,14 +193,21 @@ static void mapped_batches_are_sorted_as_one_and_told_apart(void **state)
                                                              .cull = WN_CULL_NONE,
                                                              .depth_test = WN_DEPTH_ALWAYS});
     world *w = world_create(e->fixture);
-    world_place(w, add_square(w, 1), at(0, 0, 1));
-    world_place(w, add_square(w, 2), at(0, 0, -1));
+    const wn_mesh_id front = add_square(w, 1);
+    world_place(w, front, at(0, 0, 1));
+    const wn_instance_id back = world_place(w, add_square(w, 2), at(0, 0, -1));
     wn_view_desc desc = SORTED;
-    desc.batch_map = (const uint32_t[]){0, 0, 0};
-    desc.batch_map_count = 3;
+    desc.batch_map = (const uint32_t[]){0, 0, 0, 0};
+    desc.batch_map_count = 4;
     viewer *v = viewer_create(w, &desc);
     assert_int_equal(shoot(e, v, material, xyz(0, 0, 4), IN_PLACE)[MIDDLE][MIDDLE], 1);
     assert_int_equal(shoot(e, v, material, xyz(0, 0, -4), QUEUED)[MIDDLE][MIDDLE], 2 ^ 0xFFFFFF);
+
+    /* One part in two batches. */
+    world_swap_meshes(w, &back, &front, 1);
+    world_swap_batch(w, &back, 3, 1);
+    assert_int_equal(shoot(e, v, material, xyz(0, 0, 4), IN_PLACE)[MIDDLE][MIDDLE], 1);
+    assert_int_equal(shoot(e, v, material, xyz(0, 0, -4), IN_PLACE)[MIDDLE][MIDDLE], 3 ^ 0xFFFFFF);
 }
 
 int main(void)
