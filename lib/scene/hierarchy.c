@@ -5,8 +5,10 @@
 #include <math.h>
 #include <string.h>
 
-/* So that rounding never lets a bundle's test reject what a meshlet's would keep. */
+/* So that rounding never lets a bundle's test reject what a meshlet's would keep. The second
+ * is for a mesh that lies far from its own origin, where centres round by more than that. */
 static const float BUNDLE_MARGIN = 1.001F;
+static const float COORDINATE_MARGIN = 2e-6F;
 
 static const wn_meshlet_group SOURCE = {.error = 0};
 static const wn_meshlet_group NO_REPLACER = {.error = INFINITY};
@@ -80,7 +82,8 @@ static void add_twin(wn_new_bundles *fresh, const wn_part_detail *detail, uint32
         extremes.y = fmaxf(extremes.y, replacer->error * BUNDLE_MARGIN);
     }
     wn_vec4 around = wn_sphere_around(that_count, WN_MAX(counted, 1));
-    around.w *= BUNDLE_MARGIN;
+    around.w = around.w * BUNDLE_MARGIN +
+               COORDINATE_MARGIN * (fabsf(around.x) + fabsf(around.y) + fabsf(around.z));
     wn_append_bundle(
         fresh, (const void *[]){own, replacers, errors, &around, &extremes, &(WnPartSource){0}});
 }
