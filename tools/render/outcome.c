@@ -3,6 +3,9 @@
 #include "cli/input.h"
 #include "cli/print.h"
 
+/* Each kind of room shows what it needs only once the kind before it suffices. */
+enum { FRAMES_TO_GROW = 4 };
+
 static bool draw_frames(const render_request *request, renderer *r, const model_camera *camera,
                         capture *last)
 {
@@ -24,10 +27,16 @@ bool draw_and_save(const render_request *request, renderer *r, const model_camer
                    outcome *out)
 {
     out->device = wn_device_get_handles(r->device)->properties;
-    capture last = {0};
-    const bool succeeded = draw_frames(request, r, camera, &last) &&
-                           renderer_stats(r, &out->stats) && capture_save(&last);
-    capture_destroy(&last);
+    /* The reference waits for room, since a whole LOD has other pixels than the cut. */
+    uint32_t attempts = request->settings.cull == CULL_NONE ? FRAMES_TO_GROW : 1;
+    bool succeeded = true;
+    for (bool saved = false; succeeded && !saved;) {
+        capture last = {0};
+        succeeded = draw_frames(request, r, camera, &last) && renderer_stats(r, &out->stats);
+        saved = succeeded && (--attempts == 0 || out->stats.fallbacks == 0);
+        succeeded = succeeded && (!saved || capture_save(&last));
+        capture_destroy(&last);
+    }
     return succeeded;
 }
 
@@ -53,8 +62,8 @@ static void print_summary(const render_request *request, const placed *total, co
                grouped(stats->instances_late).text);
     }
     if (stats->fallbacks > 0) {
-        printf("%s parts were drawn whole while the view's room grew; add --frames 4.\n",
-               grouped(stats->fallbacks).text);
+        printf("%s parts were drawn whole while the view's room grew; add --frames %d.\n",
+               grouped(stats->fallbacks).text, FRAMES_TO_GROW);
     }
     if (request->paths.picture) {
         printf("\nThe picture is in %s\n", request->paths.picture);
