@@ -116,10 +116,26 @@ static WnRoom first_room(const wn_published *scene)
                                                 FIRST_TRIANGLES)};
 }
 
+/* By doubling, so that a scene that grows a little each frame seldom replaces the pool. */
+static uint32_t caught_up(uint32_t room, uint32_t first, uint32_t most_at_first)
+{
+    return room < first ? WN_MAX(first, WN_MIN(2 * room, most_at_first)) : room;
+}
+
+/* A cut that finds no room changes the picture, so with hierarchies a view does not wait to be
+ * asked for the room that a new one would start with. */
+static WnRoom least_room(const wn_pool *pool, const wn_published *scene)
+{
+    const WnRoom room = pool->room;
+    const WnRoom first = !pool->buffer || scene->has_hierarchy ? first_room(scene) : room;
+    return (WnRoom){caught_up(room.items, first.items, FIRST_ITEMS),
+                    caught_up(room.meshlets, first.meshlets, FIRST_MESHLETS),
+                    caught_up(room.triangles, first.triangles, FIRST_TRIANGLES)};
+}
+
 static WnRoom room_wanted(const wn_view *view, uint32_t set)
 {
-    const wn_pool *pool = &view->pools[set];
-    const WnRoom least = pool->buffer ? pool->room : first_room(&view->scene->published);
+    const WnRoom least = least_room(&view->pools[set], &view->scene->published);
     const WnRoom *marks = &view->demand.rooms[set];
     const WnRoom limit = room_limit(view);
     return (WnRoom){WN_MIN(WN_MAX(least.items, marks->items), limit.items),

@@ -166,6 +166,19 @@ static void without_room_the_whole_lod_is_drawn(void **state)
     assert_same_triangles(&cramped, &whole);
 }
 
+static void room_keeps_up_with_instances_that_stream_in(void **state)
+{
+    stage *s = stage_with_ring(*state);
+    place_ring(s, diagonal(xyz(1, 1, 1)), xyz(0, 0, -9));
+    const shot view = shot_create(s, (wn_view_desc){0}, blind_camera(xyz(0, 0, 0), 0.3F));
+    shots_record_plain(&view, 1);
+    for (int i = 0; i < 50; i++) {
+        place_ring(s, diagonal(xyz(1, 1, 1)), xyz(0, 0, -9));
+    }
+    shots_record_plain(&view, 1);
+    assert_int_equal(outputs_read(*state, view.viewer->view).stats.fallbacks, 0);
+}
+
 /* The referee draws the same cut, with nothing rejected. */
 AT_EACH_GRAIN(culling_a_cut_changes_no_pixel)
 {
@@ -195,6 +208,7 @@ int main(void)
         fixture_test(the_finest_cut_is_the_source),
         fixture_test(detail_follows_distance_within_one_mesh),
         fixture_test(without_room_the_whole_lod_is_drawn),
+        fixture_test(room_keeps_up_with_instances_that_stream_in),
         fixture_test(culling_a_cut_changes_no_pixel),
     };
     return run_fixture_tests(tests);
