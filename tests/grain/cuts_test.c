@@ -155,6 +155,45 @@ static void detail_follows_distance_within_one_mesh(void **state)
     assert_same_triangles(&biased, &cut);
 }
 
+static void a_cut_outlasts_changes_to_the_scene(void **state)
+{
+    enum { CROWD = 1500 };
+    fixture *f = *state;
+    f->scene_options = (wn_scene_desc){.double_positions = true, .sorted_per_update = 400};
+    stage *s = stage_with_ring(f);
+    world *w = s->world;
+    const wn_transform home = transform_of(diagonal(xyz(1, 1, 1)), xyz(0, 0, 0));
+    const wn_instance_id id =
+        world_add_one(w, (wn_instance_desc){home, w->meshes[0]->id, .lod_bias = 1});
+    const wn_camera camera = blind_camera(xyz(RING_RADIUS, 1.2, 0), 1);
+    const shot view = shot_create(s, (wn_view_desc){0}, camera);
+    const drawing cut = drawing_of_cull(&view);
+    assert_true(cut.triangle_count < RING_TRIANGLES);
+
+    world_override_bounds(w, &id, &(wn_box){{-6, -6, -6}, {6, 6, 6}}, 1);
+    assert_int_equal(drawing_of_cull(&view).triangle_count, RING_TRIANGLES);
+    world_override_bounds(w, &id, NULL, 1);
+    world_swap_batch(w, &id, BATCH_TWO_SIDED, 1);
+
+    /* Its bias is kept by its slot, which a hidden crowd has sorted again and again. */
+    rng r = {1};
+    for (int frame = 0; frame < 10; frame++) {
+        for (int i = 0; i < (frame == 0 ? CROWD : CROWD / 20); i++) {
+            const wn_instance_id other =
+                place_ring(s, diagonal(xyz(1, 1, 1)), random_in_cube(&r, 99));
+            world_hide(w, &other, true, 1);
+        }
+        world_move_on_gpu(w, (gpu_move){&home, .count = 1});
+        const drawing again = drawing_of_cull(&view);
+        assert_same_triangles(&again, &cut);
+    }
+
+    wn_camera sun = blind_camera(xyz(0, 300, 0), 9);
+    sun.lod_camera = &camera;
+    const drawing shadow = cut_from(s, (wn_view_desc){.shadow = true}, sun);
+    assert_same_triangles(&shadow, &cut);
+}
+
 static void without_room_the_whole_lod_is_drawn(void **state)
 {
     stage *s = stage_with_ring(*state);
@@ -207,6 +246,7 @@ int main(void)
         fixture_test(every_cut_is_closed),
         fixture_test(the_finest_cut_is_the_source),
         fixture_test(detail_follows_distance_within_one_mesh),
+        fixture_test(a_cut_outlasts_changes_to_the_scene),
         fixture_test(without_room_the_whole_lod_is_drawn),
         fixture_test(room_keeps_up_with_instances_that_stream_in),
         fixture_test(culling_a_cut_changes_no_pixel),
