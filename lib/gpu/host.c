@@ -125,3 +125,16 @@ wn_result wn_reserve(const wn_host *host, void *array, size_t *capacity, size_t 
     *capacity = grown;
     return WN_OK;
 }
+
+wn_result wn_reserve_zeroed(const wn_host *host, void *array, size_t *capacity, size_t needed,
+                            size_t item_size)
+{
+    const size_t known = *capacity;
+    WN_TRY(wn_reserve(host, array, capacity, needed, item_size));
+    if (*capacity > known) {
+        char *items;
+        memcpy(&items, array, sizeof items);
+        memset(items + known * item_size, 0, (*capacity - known) * item_size);
+    }
+    return WN_OK;
+}

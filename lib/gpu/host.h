@@ -72,6 +72,11 @@ wn_result wn_reserve(const wn_host *host, void *array, size_t *capacity, size_t 
          ? WN_OK                                                                                   \
          : wn_reserve(host, (void *)&(array), &(capacity), needed, sizeof *(array)))
 
+wn_result wn_reserve_zeroed(const wn_host *host, void *array, size_t *capacity, size_t needed,
+                            size_t item_size);
+#define WN_RESERVE_ZEROED(host, array, capacity, needed)                                           \
+    wn_reserve_zeroed(host, (void *)&(array), &(capacity), needed, sizeof *(array))
+
 static inline uint32_t wn_divide_up(uint32_t value, uint32_t divisor)
 {
     return value / divisor + (value % divisor != 0);

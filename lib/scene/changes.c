@@ -2,8 +2,6 @@
  * change in an update, which later calls amend. */
 #include "scene/scene.h"
 
-#include <string.h>
-
 /* What a call asks of each instance. NULL leaves a thing as it is. */
 typedef struct request {
     const bool *hidden;
@@ -38,11 +36,7 @@ static wn_result reserve(wn_scene *scene, uint32_t count)
 {
     const wn_host *host = &scene->context->host;
     wn_edits *edits = &scene->edits;
-    const size_t known = edits->place_capacity;
-    WN_TRY(WN_RESERVE(host, edits->places, edits->place_capacity, scene->index_count));
-    if (edits->place_capacity > known) {
-        memset(edits->places + known, 0, (edits->place_capacity - known) * sizeof *edits->places);
-    }
+    WN_TRY(WN_RESERVE_ZEROED(host, edits->places, edits->place_capacity, scene->index_count));
     const size_t most = WN_MIN((size_t)edits->change_count + count, scene->index_count);
     return WN_RESERVE(host, edits->changes, edits->change_capacity, most);
 }
@@ -69,9 +63,9 @@ static wn_result change(wn_scene *scene, const wn_instance_id *ids, uint32_t cou
 {
     uint32_t traits = 0;
     WN_REQUIRE(&scene->context->host, ids || count == 0, "ids must not be null");
+    WN_TRY(wn_check_ids(scene, ids, count));
     WN_TRY(reserve(scene, count));
     for (uint32_t i = 0; i < count; i++) {
-        WN_TRY(wn_is_live(scene, ids[i]) ? WN_OK : wn_refuse_id(scene, ids, i));
         WN_TRY(new_traits(scene, &r, ids[i], i, &traits));
     }
     for (uint32_t i = 0; i < count; i++) {

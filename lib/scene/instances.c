@@ -156,12 +156,6 @@ wn_result wn_scene_add_instances(wn_scene *scene, const wn_instance_desc *instan
     return wn_scene_add_instances_at(scene, instances, NULL, count, ids);
 }
 
-wn_result wn_refuse_id(const wn_scene *scene, const wn_instance_id *ids, uint32_t i)
-{
-    return WN_FAIL(&scene->context->host, WN_ERROR_STALE_ID,
-                   "ids[%u] (0x%" PRIx64 ") must be a live instance of this scene", i, ids[i]);
-}
-
 wn_result wn_scene_remove_instances(wn_scene *scene, const wn_instance_id *ids, uint32_t count)
 {
     if (!scene) {
@@ -189,7 +183,11 @@ wn_result wn_scene_remove_instances(wn_scene *scene, const wn_instance_id *ids, 
         scene->meshes[wn_mesh_of(scene, ids[i])].instance_count--;
     }
     for (uint32_t i = 0; i < count; i++) {
-        edits->removed[edits->removal_count++] = wn_instance_index(ids[i]);
+        const uint32_t index = wn_instance_index(ids[i]);
+        edits->removed[edits->removal_count++] = index;
+        if (index < scene->vouched_capacity) {
+            scene->vouched[index] = 0;
+        }
         /* An index whose generation would wrap is never used again. */
         if (ids[i] >> 32 < UINT32_MAX) {
             edits->freed[edits->freed_count++] = ids[i] + 2 * GENERATION;

@@ -3,23 +3,6 @@
 
 #include <string.h>
 
-/* Fetching a few instances at a time lets their cache misses overlap the arithmetic. */
-static bool scan_run(const wn_scene *scene, const wn_instance_id *ids, wn_poses poses,
-                     uint32_t first, uint32_t end)
-{
-    enum { FEW = 8 };
-    bool ordinary = true;
-    for (; first < end; first += FEW) {
-        const uint32_t few = WN_MIN(end - first, FEW);
-        wn_prefetch(&ids[first], 2 * sizeof *ids * WN_RUN);
-        for (uint32_t i = first; i < first + few; i++) {
-            wn_prefetch_instance(scene, ids[i]);
-        }
-        ordinary &= wn_are_ordinary(scene, poses, first, few);
-    }
-    return ordinary;
-}
-
 /* Writes as it checks, so that it reads the transforms once. It sets `needs_facing` for a mesh's
  * first mirrored instance. */
 static wn_result write_moves(wn_scene *scene, const wn_instance_id *ids, wn_poses poses,
@@ -28,13 +11,10 @@ static wn_result write_moves(wn_scene *scene, const wn_instance_id *ids, wn_pose
     wn_inbox *inbox = &scene->edits.moves;
     for (uint32_t first = 0; first < count;) {
         const wn_inbox_rows rows = wn_inbox_take(inbox, WN_MIN(count - first, WN_RUN));
-        const bool ordinary = scan_run(scene, ids, poses, first, first + rows.count);
+        const bool ordinary = wn_are_ordinary(scene, poses, first, rows.count);
         wn_write_poses(inbox, &rows, poses, first);
         uint32_t targets[WN_RUN];
         for (uint32_t row = 0; row < rows.count; row++) {
-            if (!wn_is_live(scene, ids[first + row])) {
-                return wn_refuse_id(scene, ids, first + row);
-            }
             targets[row] = wn_instance_index(ids[first + row]);
         }
         for (uint32_t i = first; !ordinary && i < first + rows.count; i++) {
@@ -63,6 +43,7 @@ wn_result wn_scene_move_instances_to(wn_scene *scene, const wn_instance_id *ids,
     WN_REQUIRE(&scene->context->host, (ids && transforms) || count == 0,
                "ids and transforms must not be null");
     const wn_poses poses = {transforms, sizeof *transforms, positions};
+    WN_TRY(wn_check_ids(scene, ids, count));
     WN_TRY(wn_check_positions(scene, poses, count));
     WN_TRY(wn_inbox_reserve(scene->context, inbox, count));
 

@@ -67,6 +67,7 @@ void wn_scene_destroy(wn_scene *scene)
     wn_free(host, scene->used_parts.gaps);
     wn_free(host, scene->used_bundles.gaps);
     wn_free(host, scene->instances);
+    wn_free(host, scene->vouched);
     wn_free(host, scene->free_ids);
     wn_free(host, scene->edits.freed);
     wn_inbox_destroy(host, &scene->edits.additions);

@@ -158,8 +158,9 @@ struct wn_scene {
     wn_new_bundles new_bundles;
 
     wn_instance *instances; /* By index. */
+    uint8_t *vouched;       /* Likewise: 0, or a generation that is live. See ids.c. */
     wn_instance_id *free_ids;
-    size_t instance_capacity, free_capacity;
+    size_t instance_capacity, vouched_capacity, free_capacity;
     uint32_t index_count, free_count;
 
     wn_edits edits;
@@ -246,10 +247,15 @@ static inline void wn_prefetch_instance(const wn_scene *scene, wn_instance_id id
     wn_prefetch(scene->instances, wn_instance_index(id) * sizeof(wn_instance));
 }
 
+void wn_count_instance(wn_scene *scene, wn_mesh *mesh);
+
+/* ---- ids.c ---- */
+
+/* That all are live. */
+wn_result wn_check_ids(wn_scene *scene, const wn_instance_id *ids, uint32_t count);
+
 /* Logs that ids[i] is stale. */
 wn_result wn_refuse_id(const wn_scene *scene, const wn_instance_id *ids, uint32_t i);
-
-void wn_count_instance(wn_scene *scene, wn_mesh *mesh);
 
 /* ---- edits.c ---- */
 

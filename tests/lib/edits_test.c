@@ -79,6 +79,30 @@ static void an_index_is_reused_only_after_an_update(void **state)
     assert_int_equal(world_cull(w, default_camera()).list_length, 2);
 }
 
+/* Far enough for the generation to outgrow a byte, and to come round to the first in one. */
+static void an_id_that_has_moved_is_stale_once_removed(void **state)
+{
+    world *w = world_create(*state);
+    const wn_mesh_id mesh = world_add_ball(w, 1);
+    const wn_transform place = at(0, 0, -10);
+    wn_instance_id first = 0;
+    for (int life = 0; life < 130; life++) {
+        const wn_instance_id id = world_place(w, mesh, place);
+        world_move(w, &id, &place, 1);
+        const wn_instance_id stale[] = {first, wn_instance_index(id), id};
+        for (size_t i = 0; i < LENGTH(stale); i++) {
+            if (stale[i] == id) {
+                world_remove(w, &id, 1);
+            }
+            assert_refused(w->fixture, wn_scene_move_instances(w->scene, &stale[i], &place, 1),
+                           WN_ERROR_STALE_ID, "ids[0]");
+        }
+        first = first ? first : id;
+        assert_int_equal(wn_instance_index(id), 0);
+        world_update(w);
+    }
+}
+
 static void edits_between_two_updates_apply_in_order(void **state)
 {
     world *w = world_create(*state);
@@ -149,6 +173,7 @@ int main(void)
         fixture_test(random_edits_match_the_model_in_every_frame),
         fixture_test(the_same_edits_give_the_same_list),
         fixture_test(an_index_is_reused_only_after_an_update),
+        fixture_test(an_id_that_has_moved_is_stale_once_removed),
         fixture_test(edits_between_two_updates_apply_in_order),
         fixture_test(a_cull_sees_the_scene_as_of_its_last_update),
         fixture_test(replacing_everything_again_and_again_does_not_grow_the_indices),
