@@ -1,5 +1,6 @@
 #version 460
-// After a sort of several passes: writes the commands, a workgroup to a range.
+// After a sort of several passes: writes the commands, a workgroup to a range. Each draw searches the
+// sorted keys for its bucket, which spares a pass over them.
 
 #include "internal/commands.glsl"
 
@@ -12,19 +13,48 @@ WnRun span_of(uint number, uint bucket)
     return WnRun(range_spans[number].x, range_spans[number].y);
 }
 
-// Spans are never cleared: one is current if the item at its start is in its bucket. Each takes
-// three dependent loads, so a thread has two in flight.
-void load_spans(WnCull job, WnRange range, WnItems sorted, uint survivors)
+// Neighbouring draws have near buckets, so the subgroup first closes in on all of its own together.
+WnRun window_around(WnWords keys, uint count, uint least, uint greatest)
 {
-    WnRuns spans = job.spans;
-    for (uint first = THREAD; first < range.draw_count; first += 2 * THREADS) {
-        uvec2 buckets = uvec2(draw_at(job, range, first).bucket, draw_at(job, range, first + THREADS).bucket);
-        uvec4 found = uvec4(spans.at[buckets.x], spans.at[buckets.y]);
-        uvec2 starts = min(found.xz, max(survivors, 1) - 1);
-        uvec2 keys = uvec2(wn_load_item(sorted, starts.x).key, wn_load_item(sorted, starts.y).key);
-        range_spans[first] = found.x < survivors && keys.x == buckets.x ? found.xy : uvec2(0);
-        range_spans[first + THREADS] = found.z < survivors && keys.y == buckets.y ? found.zw : uvec2(0);
+    WnRun window = WnRun(0, count);
+    for (bool shrinks = true; shrinks && window.end - window.first > LANES;) {
+        uint step = divide_up(window.end - window.first, LANES);
+        uint probe = window.first + (LANE + 1) * step - 1;
+        uint key = keys.at[min(probe, window.end - 1)];
+        uint below = count_lanes(subgroupBallot(probe < window.end && key < least));
+        uint up_to = count_lanes(subgroupBallot(key <= greatest));
+        window = WnRun(window.first + below * step, min(window.first + (up_to + 1) * step - 1, window.end));
+        shrinks = up_to - below < LANES / 4;
     }
+    return window;
+}
+
+// For each bound, the place of the first key that is not below it.
+uvec4 search(WnWords keys, WnRun window, uvec4 bounds)
+{
+    uvec4 places = uvec4(window.first);
+    for (int bit = findMSB(window.end - window.first); bit >= 0; bit--) {
+        uvec4 next = min(places + (1u << bit), window.end);
+        uvec4 found = uvec4(keys.at[next.x - 1], keys.at[next.y - 1], keys.at[next.z - 1], keys.at[next.w - 1]);
+        places = mix(places, next, lessThan(found, bounds));
+    }
+    return places;
+}
+
+// A thread has two draws in flight.
+void find_spans(WnCull job, WnRange range, WnWords keys, uint count)
+{
+    for (uint first = 2 * (THREAD - LANE); first < range.draw_count; first += 2 * THREADS) {
+        uvec2 own = first + LANE + uvec2(0, LANES);
+        uvec2 draws = min(own, range.draw_count - 1);
+        uvec2 buckets = uvec2(draw_at(job, range, draws.x).bucket, draw_at(job, range, draws.y).bucket);
+        WnRun window = window_around(keys, count, subgroupMin(min(buckets.x, buckets.y)),
+                                     subgroupMax(max(buckets.x, buckets.y)));
+        uvec4 places = search(keys, window, buckets.xxyy + uvec4(0, 1, 0, 1));
+        range_spans[own.x] = places.xy;
+        range_spans[own.y] = places.zw;
+    }
+    barrier();
 }
 
 void main()
@@ -32,11 +62,14 @@ void main()
     share.job = gl_WorkGroupID.y;
     WnSort sort = sort_of(pass);
     WnCull job = cull_of(pass);
-    uint survivors = sort.state.at[WN_SORT_ITEM_COUNT];
+    uint survivors = is_rehearsal(pass) ? 0 : sort.state.at[WN_SORT_ITEM_COUNT];
     uint index = gl_WorkGroupID.x;
     if (index < job.range_count) {
         WnRange range = job.ranges.at[index];
-        load_spans(job, range, source_of(sort, pass), survivors);
-        write_range(sort, pass, index, range, draw_at(job, range, THREAD), survivors);
+        WnDraw draw = draw_at(job, range, THREAD);
+        find_spans(job, range, WnWords(uvec2(source_of(sort, pass))), survivors);
+        if (!is_rehearsal(pass)) {
+            write_range(sort, pass, index, range, draw, survivors);
+        }
     }
 }

@@ -68,6 +68,10 @@ uint segment_holding(uint n)
 
 // ---- A block ----
 
+// Two cold loads away, so they are fetched while the keys are numbered.
+WnOrigin origin;
+WnPlacements placements;
+
 uvec4 key_of(uint n, out WnRun span)
 {
     uint segment = segment_holding(n);
@@ -75,7 +79,8 @@ uvec4 key_of(uint n, out WnRun span)
     WnSortedDraw draw = push.draws.at[segment / 2];
     WnSortedRange range = push.ranges.at[draw.range];
     span = WnRun(start_of(2 * range.first_draw), start_of(2 * (range.first_draw + range.draw_count)));
-    WnInstance instance = wn_decode_entry(push.sorted.scene, entry);
+    WnInstance instance;
+    instance.transform = wn_relative_transform(origin, placements, entry & WN_ENTRY_INDEX_MASK);
     uint depth = ordered_bits(squared_depth_of(wn_position(instance, draw.centre)));
     // Within a band the parts come together, and so share commands.
     uint rough = depth & ~WITHIN_BAND | draw.part & WITHIN_BAND;
@@ -106,6 +111,8 @@ uvec4 sort_block(uvec4 key, WnRun span)
 
 void main()
 {
+    origin = push.sorted.scene.origin;
+    placements = push.sorted.scene.placements;
     if (plans_alone()) {
         plan();
     }

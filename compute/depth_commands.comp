@@ -5,14 +5,12 @@
 
 #include "internal/command.glsl"
 
-void write_run(uint first, uint count, WnSortedRange range, WnSortedDraw draw)
+// Where the run that holds this thread's key ends. The subgroup has the keys from `first` on.
+uint end_of_run(uint first, bool starts)
 {
-    uint run = runs_before(first);
-    uint end = min(entry_holding(open_ledger(push.run_ledger), run + 1), count);
-    uint command = run - runs_before(keys_before(range.first_draw));
-    uint at = first_word_of(range) + range.slice_count + command * range.command_words;
-    write_command(push.words, at, range.command_words == 5, WnDraw(0, draw.count, draw.first, draw.base_vertex),
-                  WnRun(push.first_entry + first, push.first_entry + end));
+    uint beyond = next_with_output(open_ledger(push.run_ledger), first + LANES);
+    uvec4 later = subgroupBallot(starts) & gl_SubgroupGtMask;
+    return later != uvec4(0) ? first + subgroupBallotFindLSB(later) : beyond;
 }
 
 void main()
@@ -20,13 +18,23 @@ void main()
     uint count = count_keys();
     WnWords list = push.sorted.list;
     WnWords batches = push.sorted.records;
-    FOR_EACH_ITEM(i, count) {
+    uint grid = gl_NumWorkGroups.x * THREADS;
+    for (uint first = gl_WorkGroupID.x * THREADS + THREAD - LANE; first < count; first += grid) {
+        uint i = min(first + LANE, count - 1);
         uvec4 key = load_key(push.keys, i);
+        bool starts = starts_run(i) && i == first + LANE;
         WnSortedDraw draw = push.draws.at[part_of(key)];
-        list.at[push.first_entry + i] = entry_of(key);
-        batches.at[push.first_entry + i] = draw.batch;
-        if (starts_run(i)) {
-            write_run(i, count, push.ranges.at[range_of(key)], draw);
+        WnSortedRange range = push.ranges.at[range_of(key)];
+        uint command = runs_before(i) - runs_before(keys_before(range.first_draw));
+        WnRun run = WnRun(push.first_entry + i, push.first_entry + end_of_run(first, starts));
+        if (i == first + LANE) {
+            list.at[run.first] = entry_of(key);
+            batches.at[run.first] = draw.batch;
+        }
+        if (starts) {
+            uint at = first_word_of(range) + range.slice_count + command * range.command_words;
+            write_command(push.words, at, range.command_words == 5,
+                          WnDraw(0, draw.count, draw.first, draw.base_vertex), run);
         }
     }
 }

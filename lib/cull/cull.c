@@ -1,7 +1,7 @@
 /* wn_cmd_cull. With few enough buckets for one sort pass, a cull is two steps:
  *     cull | group
  * and otherwise:
- *     cull | scatter | count | scatter ... | spans | commands
+ *     cull | scatter | count | scatter ... | commands
  * Several views share every step, after a census that weighs them. Sorted batches and the finer
  * grains follow. */
 #include "cull/depth_sort.h"
@@ -61,7 +61,7 @@ static wn_result plan(cull *c, wn_view *const *views, uint32_t view_count)
 static wn_result load_kernels(const cull *c)
 {
     static const wn_kernel on_the_grid[] = {WN_KERNEL_GROUP, WN_KERNEL_SORT_COUNT,
-                                            WN_KERNEL_SORT_SCATTER, WN_KERNEL_SPANS};
+                                            WN_KERNEL_SORT_SCATTER};
     if (c->view_count > 1) {
         WN_TRY(wn_specialised_load(c->context, wn_specialised(WN_KERNEL_CENSUS, c->variant)));
         for (size_t i = 0; i < WN_COUNT_OF(on_the_grid); i++) {
@@ -112,7 +112,6 @@ static void write_job(cull *c, uint32_t index, uint32_t range_groups)
                  .leaf_history = walk[WN_WALK_LEAF_HISTORY].address,
                  .branch_history = walk[WN_WALK_BRANCH_HISTORY].address,
                  .visible_branches = walk[WN_WALK_BRANCHES].address,
-                 .spans = table[WN_TABLE_SPANS].address,
                  .ranges = table[WN_TABLE_RANGES].address,
                  .draws = table[WN_TABLE_DRAWS].address,
                  .commands = table[WN_TABLE_COMMANDS + c->set].address,
@@ -202,10 +201,7 @@ static void record_grouping(VkCommandBuffer cmd, const cull *c, WnSortPass pass,
                       pass.grid + range_groups, c->view_count);
         return;
     }
-    wn_cmd_sort(cmd, context, &pass, c->key_bits, true);
-    wn_cmd_kernel(cmd, context, wn_sort_kernel(WN_KERNEL_SPANS, &pass), &pass, sizeof pass,
-                  pass.grid, 2);
-    wn_cmd_barrier(cmd, context, WN_BARRIER_INTERNAL);
+    wn_cmd_sort_apart(cmd, context, &pass, c->key_bits);
     wn_cmd_kernel(cmd, context, WN_KERNEL_COMMANDS, &pass, sizeof pass, range_groups,
                   c->view_count);
 }

@@ -137,7 +137,6 @@ static wn_result allocate(const layout *l, uint32_t draw_count)
     arrays[WN_TABLE_DRAWS].size = draw_count * sizeof(WnDraw);
     arrays[WN_TABLE_EXPANDED_RANGES].size = table->expanded_range_count * sizeof(WnExpandedRange);
     arrays[WN_TABLE_EXPANDED_DRAWS].size = table->expanded_draw_count * sizeof(WnExpandedDraw);
-    arrays[WN_TABLE_SPANS].size = l->view->scene->published.bucket_count * sizeof(WnRun);
     arrays[WN_TABLE_SEGMENTS].size =
         (segments + (VkDeviceSize)table->sorted.draw_count * WN_SETS) * sizeof(WnSegment);
     arrays[WN_TABLE_SEGMENT_LEDGER].size = segments > 0 ? wn_ledger_size(segments) : 0;

@@ -46,9 +46,6 @@ static const uint32_t cull[] =
 static const uint32_t group[] =
 #include "group.comp.inc"
 ;
-static const uint32_t spans[] =
-#include "spans.comp.inc"
-;
 static const uint32_t commands[] =
 #include "commands.comp.inc"
 ;
@@ -132,7 +129,6 @@ static const struct {
     [WN_KERNEL_CENSUS] = SOURCE(census),
     [WN_KERNEL_CULL] = SOURCE(cull),
     [WN_KERNEL_GROUP] = SOURCE(group),
-    [WN_KERNEL_SPANS] = SOURCE(spans),
     [WN_KERNEL_COMMANDS] = SOURCE(commands),
     [WN_KERNEL_DRAW_ARGUMENTS] = SOURCE(draw_arguments),
     [WN_KERNEL_DRAW_INDICES] = SOURCE(draw_indices),

@@ -87,10 +87,11 @@ void wn_cmd_sort_pass(VkCommandBuffer cmd, const wn_context *context, WnSortPass
     pass->shift += pass->bits;
 }
 
-void wn_cmd_sort(VkCommandBuffer cmd, const wn_context *context, WnSortPass *pass,
-                 uint32_t key_bits, bool first_is_tallied)
+void wn_cmd_sort_apart(VkCommandBuffer cmd, const wn_context *context, WnSortPass *pass,
+                       uint32_t key_bits)
 {
-    for (pass->shift = 0; pass->shift < key_bits;) {
-        wn_cmd_sort_pass(cmd, context, pass, key_bits, first_is_tallied && pass->shift == 0);
+    while (pass->shift < key_bits) {
+        pass->flags |= pass->shift + pass->bits >= key_bits ? WN_SORT_APART : 0;
+        wn_cmd_sort_pass(cmd, context, pass, key_bits, pass->shift == 0);
     }
 }

@@ -32,9 +32,9 @@ wn_kernel wn_sort_kernel(wn_kernel kernel, const WnSortPass *pass);
 void wn_cmd_sort_pass(VkCommandBuffer cmd, const wn_context *context, WnSortPass *pass,
                       uint32_t key_bits, bool is_tallied);
 
-/* Runs every pass, each followed by a barrier; the first may have been tallied already. Afterwards
- * the flags of `pass` tell which array holds the result. */
-void wn_cmd_sort(VkCommandBuffer cmd, const wn_context *context, WnSortPass *pass,
-                 uint32_t key_bits, bool first_is_tallied);
+/* Runs every pass, of which the first has been tallied already and the last is WN_SORT_APART.
+ * Afterwards the flags of `pass` tell which array holds the keys. */
+void wn_cmd_sort_apart(VkCommandBuffer cmd, const wn_context *context, WnSortPass *pass,
+                       uint32_t key_bits);
 
 #endif

@@ -132,7 +132,6 @@ WN_BLOCK(WnCull)
     WN_POINTER(WnLeafHistory) leaf_history;
     WN_POINTER(WnWords) branch_history;   /* The serial of the last late cull to see into each. */
     WN_POINTER(WnWords) visible_branches; /* From the census. */
-    WN_POINTER(WnRuns) spans;             /* Each bucket's part of the list. */
     WN_POINTER(WnRanges) ranges;
     WN_POINTER(WnDraws) draws;
     WN_POINTER(WnWords) commands;

@@ -123,12 +123,13 @@ void scatter(WnSort sort, bool values_only)
     WnItems target =
         WnItems((pass.flags & WN_SORT_FROM_BACK) != 0 ? uvec2(sort.front) : uvec2(sort.back));
     WnWords values = sort.values;
-    uint capacity = values_only ? sort.value_capacity : ~0u;
+    bool apart = values_only || (pass.flags & WN_SORT_APART) != 0;
+    uint capacity = apart ? sort.value_capacity : ~0u;
     if (is_rehearsal(pass)) {
         run = WnRun(0, 1);
         capacity = 0;
     }
-    uint start = values_only ? first_value(sort, pass) : 0;
+    uint start = apart ? first_value(sort, pass) : 0;
 
     uint earlier, items;
     uint next = read_tallies(sort, pass, earlier, items).first + earlier + start;
@@ -148,10 +149,13 @@ void scatter(WnSort sort, bool values_only)
         place_batch(batch, places, next, gather);
         [[unroll]] for (uint b = 0; b < BATCH; b++) {
             bool kept = batch[b].key != WN_NO_KEY && places[b] < capacity;
-            if (kept && values_only) {
+            if (kept && apart) {
                 values.at[places[b]] = batch[b].value;
             } else if (kept) {
                 wn_store_item(target, places[b], batch[b]);
+            }
+            if (apart && !values_only && batch[b].key != WN_NO_KEY) {
+                WnWords(uvec2(target)).at[places[b] - start] = batch[b].key;
             }
         }
     }

@@ -39,7 +39,7 @@ WN_BLOCK(WnSort)
     WN_POINTER(WnRuns) runs;
     WN_POINTER(WnItems) front;
     WN_POINTER(WnItems) back;
-    WN_POINTER(WnWords) values; /* For a last pass that keeps only these. */
+    WN_POINTER(WnWords) values; /* For a last pass that sets these apart. */
     wn_uint value_capacity;
     wn_uint extra_readers; /* Workgroups that read a pass's tallies besides the sort's own. */
 };
@@ -47,6 +47,7 @@ WN_BLOCK(WnSort)
 #define WN_SORT_FROM_BACK 1U
 #define WN_SORT_APPEND 2U
 #define WN_SORT_REHEARSAL 4U /* Only brings the code into the cache, and keeps nothing. */
+#define WN_SORT_APART 8U /* The values go to their own array, and the keys stay as bare words. */
 
 /* The words of WnSortPass.shares. */
 #define WN_MAX_JOBS 32U
