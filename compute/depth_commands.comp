@@ -1,23 +1,24 @@
 #version 460
 // Writes the sorted list, and a command for each run.
 
-#include "internal/depth_keys.glsl"
+#include "internal/depth_runs.glsl"
 
 #include "internal/command.glsl"
 
 // Where the run that holds this thread's key ends. The subgroup has the keys from `first` on.
 uint end_of_run(uint first, bool starts)
 {
-    uint beyond = next_with_output(open_ledger(push.run_ledger), first + LANES);
+    uint beyond = next_run_from(first + LANES);
     uvec4 later = subgroupBallot(starts) & gl_SubgroupGtMask;
     return later != uvec4(0) ? first + subgroupBallotFindLSB(later) : beyond;
 }
 
 void main()
 {
-    uint count = count_keys();
     WnWords list = push.sorted.list;
     WnWords batches = push.sorted.records;
+    open_runs();
+    uint count = runs.count;
     uint grid = gl_NumWorkGroups.x * THREADS;
     for (uint first = gl_WorkGroupID.x * THREADS + THREAD - LANE; first < count; first += grid) {
         uint i = min(first + LANE, count - 1);

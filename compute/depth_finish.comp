@@ -1,7 +1,7 @@
 #version 460
 // Closes each sorted range, a workgroup to a range: writes its counts and completes its report.
 
-#include "internal/depth_keys.glsl"
+#include "internal/depth_runs.glsl"
 
 void main()
 {
@@ -10,6 +10,7 @@ void main()
         return;
     }
     WnRun span = span_of(gl_WorkGroupID.x);
+    open_runs();
     uint commands = runs_before(span.end) - runs_before(span.first);
     for (uint slice = THREAD; slice < range.slice_count; slice += THREADS) {
         uint left = commands - min(slice * range.slice_length, commands);

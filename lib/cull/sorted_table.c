@@ -180,8 +180,6 @@ void wn_cmd_init_sorted_table(VkCommandBuffer cmd, const wn_context *context,
         wn_cmd_copy(cmd, context, table->staged[i].span, table->arrays[i]);
     }
     wn_cmd_clear(cmd, context, table->arrays[WN_SORTED_SEGMENT_LEDGER]);
-    wn_cmd_clear(cmd, context,
-                 wn_subspan(table->arrays[WN_SORTED_RUN_LEDGER], 0, wn_ledger_size(0)));
 }
 
 void wn_sorted_table_destroy(wn_context *context, const wn_sorted_table *table)

@@ -16,7 +16,8 @@ static const float LARGEST_ORDINARY = 1e12F;
 
 bool wn_are_ordinary(const wn_scene *scene, wn_poses poses, uint32_t first, uint32_t count)
 {
-    float sums[4] = {0}; /* Unlike a maximum, a sum keeps a NaN. */
+    /* Unlike a maximum, a sum keeps a NaN. There are several, so that none waits for the last. */
+    float sums[4][4] = {{0}};
     float least_determinant = INFINITY;
     for (uint32_t i = first; i < first + count; i++) {
         const float *a = wn_transform_at(poses, i)->rows[0];
@@ -25,16 +26,21 @@ bool wn_are_ordinary(const wn_scene *scene, wn_poses poses, uint32_t first, uint
         wn_prefetch(a, WN_RUN * poses.stride);
         wn_prefetch(c, WN_RUN * poses.stride);
         for (int column = 0; column < 4; column++) {
-            sums[column] += fabsf(a[column]) + fabsf(b[column]) + fabsf(c[column]);
+            sums[i % 4][column] += fabsf(a[column]) + fabsf(b[column]) + fabsf(c[column]);
         }
         const float determinant = a[0] * (b[1] * c[2] - b[2] * c[1]) +
                                   a[1] * (b[2] * c[0] - b[0] * c[2]) +
                                   a[2] * (b[0] * c[1] - b[1] * c[0]);
         least_determinant = WN_MIN(determinant, least_determinant);
     }
-    const float size = sums[0] + sums[1] + sums[2];
+    float size = 0;
+    float distance = 0;
+    for (int i = 0; i < 4; i++) {
+        size += sums[i][0] + sums[i][1] + sums[i][2];
+        distance += sums[i][3];
+    }
     return least_determinant >= FLT_MIN && size <= LARGEST_ORDINARY &&
-           size * (scene->mesh_reach + 1) + sums[3] <= WN_MAX_COORDINATE / 2;
+           size * (scene->mesh_reach + 1) + distance <= WN_MAX_COORDINATE / 2;
 }
 
 bool wn_is_within_limits(const wn_transform *transform, const WnMeshBounds *bounds)

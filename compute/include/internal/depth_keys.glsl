@@ -79,22 +79,4 @@ uint range_of(uvec4 key)
     return key.w;
 }
 
-// ---- Once sorted: runs of neighbours that draw the same part ----
-
-bool starts_run(uint i)
-{
-    uint earlier = part_of(load_key(push.keys, max(i, 1) - 1));
-    return part_of(load_key(push.keys, i)) != earlier || i == 0;
-}
-
-uint first_word_of(WnSortedRange range)
-{
-    return range.first_word + push.set * range.words_between_sets;
-}
-
-uint runs_before(uint key)
-{
-    return sum_before(open_ledger(push.run_ledger), key).x;
-}
-
 #endif

@@ -43,19 +43,4 @@ uint entry_holding(Ledger ledger, uint n)
     return entry;
 }
 
-// The first entry from `entry` on that has an output, or the count. A whole subgroup asks, with
-// steps that grow until they pass it and then shrink, so a near one costs one round of loads.
-uint next_with_output(Ledger ledger, uint entry)
-{
-    uint before = sum_before(ledger, entry).x;
-    for (uint step = 1; step > 0;) {
-        uint probe = entry + (LANE + 1) * step;
-        bool same = sum_before(ledger, probe).x == before;
-        uint passed = count_lanes(subgroupBallot(same && probe <= ledger.count));
-        entry += passed * step;
-        step = passed == LANES ? step * LANES : step / LANES;
-    }
-    return min(entry, ledger.count);
-}
-
 #endif

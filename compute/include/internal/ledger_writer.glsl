@@ -32,15 +32,15 @@ bool is_last_to_finish(WnLedger ledger, uint chunks, uvec2 sum)
     return finished_last;
 }
 
-// Sums within a chunk stop at `ceiling`, so the ledger is exact below it.
-void write_ledger(WnLedger ledger, uint count, uint ceiling)
+uint chunk_shift_for(uint count)
 {
-    uint shift = findMSB(max(count / gl_NumWorkGroups.x, THREADS - 1)) + 1;
-    uint chunks = (count >> shift) + 1;
+    return findMSB(max(count / gl_NumWorkGroups.x, THREADS - 1)) + 1;
+}
+
+// Returns the sum of this workgroup's chunk.
+uvec2 write_chunk(WnLedger ledger, uint count, uint shift, uint ceiling)
+{
     uint chunk = gl_WorkGroupID.x;
-    if (chunk >= chunks) {
-        return;
-    }
     uint end = min(chunk + 1 << shift, count + 1);
     uvec2 sum = uvec2(0);
     for (uint first = chunk << shift; first < end; first += THREADS) {
@@ -53,7 +53,18 @@ void write_ledger(WnLedger ledger, uint count, uint ceiling)
         }
         sum = min(sum + round, ceiling);
     }
+    return sum;
+}
 
+// Sums within a chunk stop at `ceiling`, so the ledger is exact below it.
+void write_ledger(WnLedger ledger, uint count, uint ceiling)
+{
+    uint shift = chunk_shift_for(count);
+    uint chunks = (count >> shift) + 1;
+    if (gl_WorkGroupID.x >= chunks) {
+        return;
+    }
+    uvec2 sum = write_chunk(ledger, count, shift, ceiling);
     if ((chunks == 1 || is_last_to_finish(ledger, chunks, sum)) && THREAD == 0) {
         ledger.before_chunk[0] = uvec2(0);
         ledger.count = count;
