@@ -183,13 +183,19 @@ static void record_walk(VkCommandBuffer cmd, const cull *c, WnSortPass pass)
 }
 
 /* After a frame of rendering, a kernel's code is as cold as its data, and a small cull spends a
- * tenth of its time fetching the second one's. Idle workgroups do that during the walk. */
-static void rehearse_grouping(VkCommandBuffer cmd, const cull *c, WnSortPass pass)
+ * tenth of its time fetching the second one's. Idle workgroups do that during the walk, and fetch a
+ * large table of draws too. */
+static void rehearse_grouping(VkCommandBuffer cmd, const cull *c, WnSortPass pass,
+                              uint32_t range_groups)
 {
     pass.flags = WN_SORT_REHEARSAL;
     pass.workgroups = pass.grid = 1;
     wn_cmd_kernel(cmd, c->context, c->single_pass ? WN_KERNEL_GROUP : WN_KERNEL_SORT_SCATTER, &pass,
                   sizeof pass, c->single_pass ? 2 : 1, 1);
+    if (!c->single_pass) {
+        wn_cmd_kernel(cmd, c->context, WN_KERNEL_COMMANDS, &pass, sizeof pass,
+                      WN_MIN(range_groups, 2 * wn_workgroups_to_fill(c->context)), 1);
+    }
 }
 
 static void record_grouping(VkCommandBuffer cmd, const cull *c, WnSortPass pass,
@@ -238,7 +244,7 @@ static void record(VkCommandBuffer cmd, cull *c)
     stamp(cmd, c, WN_STAMP_START);
     record_walk(cmd, c, pass);
     if (c->view_count == 1 && c->phase != WN_PHASE_LATE) {
-        rehearse_grouping(cmd, c, pass);
+        rehearse_grouping(cmd, c, pass, range_groups);
     }
     wn_cmd_barrier(cmd, c->context, WN_BARRIER_ACQUIRE);
     stamp(cmd, c, WN_STAMP_CULLED);

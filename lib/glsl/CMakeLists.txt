@@ -14,8 +14,9 @@ add_custom_command(
   COMMENT "Embedding the shader headers"
   VERBATIM)
 
-# With its own copy of host.c, which a shared core does not export.
-winnow_add_library(winnow_glsl glsl glsl.c includes.c ../gpu/host.c ${table})
+# With a copy of host.c, which a shared core does not export.
+winnow_add_library(winnow_glsl glsl glsl.c includes.c ${table}
+                   $<FILTER:$<TARGET_OBJECTS:winnow_format>,INCLUDE,/host[.]c>)
 target_include_directories(winnow_glsl PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(winnow_glsl PUBLIC winnow::winnow PRIVATE winnow_shaderc)
 

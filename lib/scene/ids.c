@@ -33,6 +33,7 @@ wn_result wn_check_ids(wn_scene *scene, const wn_instance_id *ids, uint32_t coun
         uint32_t doubtful[2 * LOOKAHEAD];
         uint32_t doubts = 0;
         for (; i < count && doubts < WN_COUNT_OF(doubtful); i++) {
+            wn_prefetch(&ids[i], sizeof *ids * 4 * LOOKAHEAD);
             wn_prefetch(scene->vouched, wn_instance_index(ids[WN_MIN(i + LOOKAHEAD, count - 1)]));
             if (!is_vouched_for(scene, ids[i])) {
                 wn_prefetch_instance(scene, ids[i]);

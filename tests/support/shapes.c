@@ -43,14 +43,16 @@ static void add_shapes(const stage *s)
     const wn_lod boulder[] = {
         {0, &cube, 1, whole}, {0.1F, &gem, .part_count = 1}, {0.4F, &square, 1, flat}};
     const wn_mesh_desc meshes[SHAPE_COUNT] = {
-        [SQUARE] = {flat, 0, &(wn_lod){.parts = &square, .part_count = 1}, 1},
-        [CUBE] = {whole, 0, &(wn_lod){.parts = &cube, .part_count = 1}, 1},
-        [GEM] = {whole, 1, &(wn_lod){.parts = &gem, .part_count = 1}, 1},
-        [LID] = {top, 0, &(wn_lod){.parts = &lid, .part_count = 1}, 1},
-        [NEEDLE] = {whole, 0, &(wn_lod){.parts = &needle, .part_count = 1}, 1},
-        [BOULDER] = {whole, 0, boulder, LENGTH(boulder)},
-        [PANE] = {flat, 0, &(wn_lod){.parts = &pane, .part_count = 1}, 1},
-        [LANTERN] = {whole, 0, &(wn_lod){.parts = lantern, .part_count = LENGTH(lantern)}, 1},
+        [SQUARE] = {flat, .lods = &(wn_lod){.parts = &square, .part_count = 1}, .lod_count = 1},
+        [CUBE] = {whole, .lods = &(wn_lod){.parts = &cube, .part_count = 1}, .lod_count = 1},
+        [GEM] = {whole, .radius = 1, .lods = &(wn_lod){.parts = &gem, .part_count = 1},
+                 .lod_count = 1},
+        [LID] = {top, .lods = &(wn_lod){.parts = &lid, .part_count = 1}, .lod_count = 1},
+        [NEEDLE] = {whole, .lods = &(wn_lod){.parts = &needle, .part_count = 1}, .lod_count = 1},
+        [BOULDER] = {whole, .lods = boulder, .lod_count = LENGTH(boulder)},
+        [PANE] = {flat, .lods = &(wn_lod){.parts = &pane, .part_count = 1}, .lod_count = 1},
+        [LANTERN] = {whole, .lods = &(wn_lod){.parts = lantern, .part_count = LENGTH(lantern)},
+                     .lod_count = 1},
     };
     for (uint32_t i = 0; i < SHAPE_COUNT; i++) {
         world_add_mesh(s->world, &meshes[i]);
