@@ -13,9 +13,10 @@ WnRun span_of(uint number, uint bucket)
     return WnRun(range_spans[number].x, range_spans[number].y);
 }
 
-// A subgroup narrows the window towards the keys from `least` to `greatest`, while that pays.
-WnRun narrow(WnWords keys, WnRun window, uint least, uint greatest)
+// Neighbouring draws have near buckets, so the subgroup first closes in on all of its own together.
+WnRun window_around(WnWords keys, uint count, uint least, uint greatest)
 {
+    WnRun window = WnRun(0, count);
     for (bool shrinks = true; shrinks && window.end - window.first > LANES;) {
         uint step = divide_up(window.end - window.first, LANES);
         uint probe = window.first + (LANE + 1) * step - 1;
@@ -40,40 +41,16 @@ uvec4 search(WnWords keys, WnRun window, uvec4 bounds)
     return places;
 }
 
-shared uvec2 subgroup_buckets[SUBGROUPS];
-shared WnRun common_window;
-
-// Neighbouring draws have near buckets. So one subgroup closes in on the whole workgroup's, and each
-// then on its own. Every thread must call it.
-WnRun window_around(WnWords keys, uint count, uvec2 buckets)
-{
-    uvec2 own = uvec2(subgroupMin(min(buckets.x, buckets.y)), subgroupMax(max(buckets.x, buckets.y)));
-    if (LANE == 0) {
-        subgroup_buckets[gl_SubgroupID] = own;
-    }
-    barrier();
-    if (gl_SubgroupID == 0) {
-        uvec2 bounds = own;
-        for (uint s = LANE; s < SUBGROUPS; s += LANES) {
-            bounds = uvec2(min(bounds.x, subgroup_buckets[s].x), max(bounds.y, subgroup_buckets[s].y));
-        }
-        WnRun window = narrow(keys, WnRun(0, count), subgroupMin(bounds.x), subgroupMax(bounds.y));
-        if (LANE == 0) {
-            common_window = window;
-        }
-    }
-    barrier();
-    return narrow(keys, common_window, own.x, own.y);
-}
-
 // A thread has two draws in flight.
 void find_spans(WnCull job, WnRange range, WnWords keys, uint count)
 {
-    for (uint first = 0; first < range.draw_count; first += 2 * THREADS) {
-        uvec2 own = first + 2 * THREAD + uvec2(0, 1);
+    for (uint first = 2 * (THREAD - LANE); first < range.draw_count; first += 2 * THREADS) {
+        uvec2 own = first + LANE + uvec2(0, LANES);
         uvec2 draws = min(own, range.draw_count - 1);
         uvec2 buckets = uvec2(draw_at(job, range, draws.x).bucket, draw_at(job, range, draws.y).bucket);
-        uvec4 places = search(keys, window_around(keys, count, buckets), buckets.xxyy + uvec4(0, 1, 0, 1));
+        WnRun window = window_around(keys, count, subgroupMin(min(buckets.x, buckets.y)),
+                                     subgroupMax(max(buckets.x, buckets.y)));
+        uvec4 places = search(keys, window, buckets.xxyy + uvec4(0, 1, 0, 1));
         range_spans[own.x] = places.xy;
         range_spans[own.y] = places.zw;
     }

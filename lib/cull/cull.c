@@ -194,7 +194,7 @@ static void rehearse_grouping(VkCommandBuffer cmd, const cull *c, WnSortPass pas
                   sizeof pass, c->single_pass ? 2 : 1, 1);
     if (!c->single_pass) {
         wn_cmd_kernel(cmd, c->context, WN_KERNEL_COMMANDS, &pass, sizeof pass,
-                      WN_MIN(range_groups, 2 * wn_workgroups_to_fill(c->context)), 1);
+                      WN_MIN(range_groups, 4 * wn_workgroups_to_fill(c->context)), 1);
     }
 }
 
