@@ -308,25 +308,30 @@ wn_result wn_cmd_load_asset(VkCommandBuffer cmd, wn_scene *scene, const wn_asset
     return WN_OK;
 }
 
-/* Returns how many of its instances are still there, and counts those that use one of its meshes.
- */
-static uint32_t find_remaining(const wn_scene *scene, const wn_loaded_asset *loaded,
-                               wn_instance_id *remaining, bool *is_own_mesh,
-                               uint32_t *of_own_meshes)
+static void mark_meshes(wn_scene *scene, const wn_loaded_asset *loaded, bool marked)
 {
     for (uint32_t i = 0; i < loaded->mesh_count; i++) {
         if (wn_is_mesh(scene, loaded->meshes[i])) {
-            is_own_mesh[wn_mesh_index(loaded->meshes[i])] = true;
+            scene->meshes[wn_mesh_index(loaded->meshes[i])].marked = marked;
         }
     }
+}
+
+/* Returns how many of its instances are still there, and counts those that use one of its meshes.
+ */
+static uint32_t find_remaining(wn_scene *scene, const wn_loaded_asset *loaded,
+                               wn_instance_id *remaining, uint32_t *of_own_meshes)
+{
+    mark_meshes(scene, loaded, true);
     uint32_t count = 0;
     for (uint32_t i = 0; i < loaded->instance_count; i++) {
         const wn_instance_id id = loaded->instances[i];
         if (wn_is_live(scene, id)) {
             remaining[count++] = id;
-            *of_own_meshes += is_own_mesh[scene->meshes[wn_mesh_of(scene, id)].base];
+            *of_own_meshes += scene->meshes[scene->meshes[wn_mesh_of(scene, id)].base].marked;
         }
     }
+    mark_meshes(scene, loaded, false);
     return count;
 }
 
@@ -338,14 +343,12 @@ wn_result wn_scene_unload_asset(wn_scene *scene, wn_loaded_asset *loaded)
     const wn_host *host = &scene->context->host;
     WN_REQUIRE(host, loaded && ((loaded_asset *)loaded)->scene == scene,
                "loaded must have been loaded into this scene");
-    const size_t ids_size = loaded->instance_count * sizeof(wn_instance_id);
-    wn_instance_id *remaining = wn_allocate(host, ids_size + scene->mesh_count, 1);
+    wn_instance_id *remaining = wn_allocate(host, loaded->instance_count, sizeof *remaining);
     if (!remaining) {
         return WN_ERROR_OUT_OF_MEMORY;
     }
     uint32_t leaving = 0;
-    const uint32_t count = find_remaining(scene, loaded, remaining,
-                                          (bool *)(remaining + loaded->instance_count), &leaving);
+    const uint32_t count = find_remaining(scene, loaded, remaining, &leaving);
     wn_result result = wn_check_unused_meshes(scene, loaded->meshes, loaded->mesh_count, leaving);
     if (result == WN_OK) {
         result = wn_scene_remove_instances(scene, remaining, count);

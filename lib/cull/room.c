@@ -52,7 +52,7 @@ static WnRoom room_limit(const wn_view *view)
 uint32_t wn_command_limit(const wn_view *view)
 {
     const VkDeviceSize fit = budget_of_a_set(view) / COMMAND_SHARE / WN_COMMAND_WORDS / WORD_SIZE;
-    return (uint32_t)fit;
+    return (uint32_t)(fit - fit / 9); /* The table may have WN_AMPLE room for them. */
 }
 
 uint32_t wn_commands_wanted(const wn_view *view, uint32_t batch, uint64_t weight,
@@ -172,9 +172,13 @@ wn_result wn_pool_grow(const wn_view *view, uint32_t set, wn_pool *out)
     return WN_OK;
 }
 
+void wn_cmd_init_ledger(VkCommandBuffer cmd, const wn_context *context, wn_span ledger)
+{
+    wn_cmd_clear(cmd, context, wn_subspan(ledger, 0, wn_ledger_size(0)));
+}
+
 void wn_cmd_init_pool(VkCommandBuffer cmd, const wn_context *context, const wn_pool *pool)
 {
-    wn_cmd_clear(cmd, context, wn_subspan(pool->arrays[WN_POOL_ITEM_LEDGER], 0, wn_ledger_size(0)));
-    wn_cmd_clear(cmd, context,
-                 wn_subspan(pool->arrays[WN_POOL_MESHLET_LEDGER], 0, wn_ledger_size(0)));
+    wn_cmd_init_ledger(cmd, context, pool->arrays[WN_POOL_ITEM_LEDGER]);
+    wn_cmd_init_ledger(cmd, context, pool->arrays[WN_POOL_MESHLET_LEDGER]);
 }

@@ -40,6 +40,7 @@ static wn_result equip(const wn_view *view, wn_report *report, const wn_draw_tab
         places[set].offset = wn_place(&size, places[set].size);
     }
     if (wn_buffer_span(report->ranges).size < size) {
+        size = report->ranges ? WN_AMPLE(size) : size;
         wn_buffer_free(report->ranges);
         report->ranges = NULL;
         WN_TRY(wn_buffer_allocate(context, size, 0, WN_MEMORY_READBACK, &report->ranges));

@@ -29,9 +29,8 @@ static wn_result gather_pools(wn_view *view, wn_supplies *out, wn_pool pools[WN_
 static bool table_is_stale(const wn_view *view)
 {
     const wn_draw_table *table = &view->table;
-    return table->mesh_version != view->scene->published.mesh_version ||
-           table->demand_version != view->demand.version ||
-           (table->sorted.buffer && table->sorted.room_version != view->scene->room_version);
+    return !table->ranges || table->list_version != view->draws.version ||
+           table->demand_version != view->demand.version;
 }
 
 wn_result wn_supplies_gather(wn_view *view, bool sorts_twice, wn_supplies *out)
@@ -42,6 +41,7 @@ wn_result wn_supplies_gather(wn_view *view, bool sorts_twice, wn_supplies *out)
     if (wn_may_expand(view)) {
         WN_TRY(gather_pools(view, out, pools));
     }
+    WN_TRY(wn_draw_list_catch_up(view));
     const wn_draw_table *table = &view->table;
     if (table_is_stale(view) || out->pools[WN_FIRST_SET].buffer || out->pools[WN_LATE_SET].buffer) {
         table = &out->table;
@@ -67,10 +67,8 @@ wn_result wn_supplies_gather(wn_view *view, bool sorts_twice, wn_supplies *out)
 void wn_cmd_adopt_supplies(VkCommandBuffer cmd, wn_view *view, const wn_supplies *fresh)
 {
     wn_context *context = view->context;
-    if (fresh->table.buffer) {
-        wn_draw_table_destroy(context, &view->table);
-        view->table = fresh->table;
-        wn_cmd_init_draw_table(cmd, context, &view->table);
+    if (fresh->table.ranges) {
+        wn_cmd_adopt_draw_table(cmd, view, &fresh->table);
     }
     for (uint32_t set = 0; set < WN_SETS; set++) {
         if (fresh->pools[set].buffer) {
@@ -100,7 +98,7 @@ void wn_cmd_adopt_supplies(VkCommandBuffer cmd, wn_view *view, const wn_supplies
         view->history.usable = false;
         wn_cmd_clear(cmd, context, view->walk.buffer->span);
     }
-    if (fresh->table.buffer || fresh->list || fresh->sorter.buffer) {
+    if (fresh->table.ranges || fresh->list || fresh->sorter.buffer) {
         wn_cmd_barrier(cmd, context, WN_BARRIER_INTERNAL);
     }
     wn_report_push(view, fresh->report);
@@ -108,7 +106,7 @@ void wn_cmd_adopt_supplies(VkCommandBuffer cmd, wn_view *view, const wn_supplies
 
 void wn_supplies_discard(wn_context *context, const wn_supplies *unused)
 {
-    wn_draw_table_destroy(context, &unused->table);
+    wn_draw_table_discard(&context->host, &unused->table);
     wn_buffer_free(unused->list);
     wn_buffer_free(unused->sorter.buffer);
     wn_buffer_free(unused->walk.buffer);

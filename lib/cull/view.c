@@ -105,7 +105,10 @@ void wn_view_destroy(wn_view *view)
             wn_buffer_destroy(view->pools[set].buffer);
         }
         wn_free(&view->context->host, view->demand.commands);
-        wn_draw_table_destroy(view->context, &view->table);
+        wn_draw_list_destroy(&view->context->host, &view->draws);
+        wn_draw_table_discard(&view->context->host, &view->table);
+        wn_buffer_destroy(view->table.store.buffer);
+        wn_buffer_destroy(view->table.sorted.store.buffer);
         wn_report_destroy(view->context, view->reports);
         wn_gathered_destroy(view->context, view->gathered);
         wn_retire(view->context, &view->retiree, free_retired);

@@ -11,12 +11,12 @@
 enum { WN_FIRST_SET, WN_LATE_SET, WN_SETS };
 
 enum {
-    WN_TABLE_RANGES,
-    WN_TABLE_DRAWS,
+    WN_TABLE_DRAWS, /* For each wn_draw_kind. Kernels take them for one array. */
+    WN_TABLE_EXPANDED_DRAWS = WN_TABLE_DRAWS + WN_DRAW_KINDS,
+    WN_TABLE_KEPT, /* Those before outlast a table. */
+    WN_TABLE_RANGES = WN_TABLE_KEPT,
     WN_TABLE_EXPANDED_RANGES,
-    WN_TABLE_EXPANDED_DRAWS,
-    WN_TABLE_STAGED, /* The CPU writes those before. */
-    WN_TABLE_SEGMENTS = WN_TABLE_STAGED,
+    WN_TABLE_SEGMENTS,
     WN_TABLE_SEGMENT_LEDGER,
     WN_TABLE_COUNTS, /* This and the rest, for each set. */
     WN_TABLE_COMMANDS = WN_TABLE_COUNTS + WN_SETS,
@@ -32,17 +32,23 @@ typedef struct wn_batch_ranges {
     uint32_t up_to[WN_SETS]; /* The end of each set, counted from `first`. */
 } wn_batch_ranges;
 
-/* Every command that the view could need, by range, and the room to write them. */
+typedef struct wn_staged_draws {
+    wn_transient draws[WN_DRAW_KINDS], details[WN_DRAW_KINDS];
+} wn_staged_draws;
+
+/* The ranges of the draw list, and the room to write their commands. A change lays it out anew. */
 typedef struct wn_draw_table {
-    wn_buffer *buffer;
+    wn_store store;
     wn_span arrays[WN_TABLE_ARRAYS];
-    wn_transient staged[WN_TABLE_STAGED];
-    uint64_t mesh_version, demand_version;
+    wn_transient staged_ranges, staged_expanded_ranges;
+    wn_staged_draws staged_draws;
+    uint64_t list_version, demand_version;
 
     wn_range *ranges;
     wn_batch_ranges *batches;
     uint32_t range_count; /* In one set, with each expanded one once. */
-    uint32_t expanded_range_count, expanded_draw_count;
+    uint32_t expanded_range_count;
+    uint32_t expanded_draw_count; /* Gaps included. */
     uint32_t batch_count;
     wn_sorted_table sorted;
 } wn_draw_table;
@@ -153,6 +159,7 @@ struct wn_view {
     wn_camera cameras[WN_EYES];
     wn_sight sight;
 
+    wn_draw_list draws;
     wn_draw_table table;
     wn_buffer *list;
     wn_sorter sorter;
@@ -230,12 +237,13 @@ void wn_supplies_discard(wn_context *context, const wn_supplies *unused);
 
 /* ---- draw_table.c ---- */
 
-/* For the scene as published. On failure too, `out` is the caller's to destroy. */
+/* For the view's draw list. On failure too, `out` is the caller's to adopt or discard. */
 wn_result wn_draw_table_create(const wn_view *view, const wn_pool pools[WN_SETS],
                                wn_draw_table *out);
-void wn_cmd_init_draw_table(VkCommandBuffer cmd, const wn_context *context,
-                            const wn_draw_table *table);
-void wn_draw_table_destroy(wn_context *context, const wn_draw_table *table);
+void wn_cmd_adopt_draw_table(VkCommandBuffer cmd, wn_view *view, const wn_draw_table *fresh);
+
+/* Frees all but the buffers that the view has adopted. */
+void wn_draw_table_discard(const wn_host *host, const wn_draw_table *table);
 
 static inline uint32_t wn_set_count(const wn_view *view)
 {
@@ -252,6 +260,13 @@ static inline uint32_t wn_gpu_range_count(const wn_draw_table *table)
 {
     return WN_MAX(table->range_count, 1);
 }
+
+/* ---- draw_records.c ---- */
+
+wn_result wn_stage_draw_records(const wn_view *view, wn_staged_draws *out);
+
+/* Into the view's table. None is stale after it. */
+void wn_cmd_write_draw_records(VkCommandBuffer cmd, wn_view *view, const wn_staged_draws *staged);
 
 /* ---- room.c ---- */
 
@@ -272,6 +287,8 @@ static inline VkDeviceSize wn_ledger_size(VkDeviceSize entries)
 {
     return WN_LEDGER_HEADER_BYTES + (entries + 1) * WN_LEDGER_ENTRY_BYTES;
 }
+
+void wn_cmd_init_ledger(VkCommandBuffer cmd, const wn_context *context, wn_span ledger);
 
 /* The most workgroups that write a ledger. */
 static inline uint32_t wn_ledger_chunks(const wn_context *context)

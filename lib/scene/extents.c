@@ -34,9 +34,9 @@ wn_extent wn_extents_find(const wn_extents *all, uint32_t count)
 }
 
 /* Each gap is followed by a range that is taken. */
-wn_result wn_extents_reserve(const wn_host *host, wn_extents *all)
+wn_result wn_extents_reserve(const wn_host *host, wn_extents *all, size_t takes)
 {
-    return WN_RESERVE(host, all->gaps, all->gap_capacity, all->taken_count + 1);
+    return WN_RESERVE(host, all->gaps, all->gap_capacity, all->taken_count + takes);
 }
 
 void wn_extents_take(wn_extents *all, wn_extent found)
@@ -45,6 +45,7 @@ void wn_extents_take(wn_extents *all, wn_extent found)
         return;
     }
     all->taken_count++;
+    all->used += found.count;
     if (found.first == all->end) {
         all->end += found.count;
         return;
@@ -63,6 +64,7 @@ void wn_extents_give_back(wn_extents *all, wn_extent taken)
         return;
     }
     all->taken_count--;
+    all->used -= taken.count;
     uint32_t first = taken.first;
     uint32_t end = first + taken.count;
     size_t place = place_of(all, first);
@@ -81,4 +83,9 @@ void wn_extents_give_back(wn_extents *all, wn_extent taken)
     memmove(&all->gaps[place + 1], &all->gaps[place],
             (all->gap_count++ - place) * sizeof *all->gaps);
     all->gaps[place] = (wn_extent){first, end - first};
+}
+
+void wn_extents_clear(wn_extents *all)
+{
+    *all = (wn_extents){.gaps = all->gaps, .gap_capacity = all->gap_capacity};
 }

@@ -10,6 +10,7 @@ wn_result wn_reserve_mesh(wn_scene *scene)
     }
     WN_CHECK(host, scene->mesh_count < WN_MAX_MESHES, WN_ERROR_LIMIT,
              "the scene must not have more than WN_MAX_MESHES meshes");
+    WN_TRY(WN_RESERVE(host, scene->changed_meshes, scene->changed_capacity, scene->mesh_count + 1));
     return WN_RESERVE(host, scene->meshes, scene->mesh_capacity, scene->mesh_count + 1);
 }
 
@@ -18,9 +19,13 @@ wn_mesh *wn_take_mesh(wn_scene *scene, const wn_mesh *contents)
     const bool reused = scene->free_mesh != WN_NO_MESH;
     wn_mesh *mesh = &scene->meshes[reused ? scene->free_mesh : scene->mesh_count++];
     const uint32_t generation = reused ? mesh->generation : 0;
+    const wn_published_mesh published = reused ? mesh->published : (wn_published_mesh){0};
     scene->free_mesh = reused ? mesh->next : WN_NO_MESH;
     *mesh = *contents;
     mesh->generation = generation;
+    mesh->changed = false;
+    mesh->buckets = (wn_extent){0};
+    mesh->published = published;
     return mesh;
 }
 
@@ -36,7 +41,7 @@ wn_result wn_find_guise(wn_scene *scene, uint32_t base, uint32_t batch, bool who
     guise.has_id = false;
     guise.batch = batch;
     guise.whole = whole;
-    guise.facings = guise.published_facings = 0;
+    guise.facings = 0;
     guise.instance_count = guise.instance_room = 0;
     *out = (uint32_t)(wn_take_mesh(scene, &guise) - scene->meshes);
     scene->meshes[base].next = *out;
@@ -58,11 +63,11 @@ wn_result wn_scene_remove_meshes(wn_scene *scene, const wn_mesh_id *ids, uint32_
         for (uint32_t m = base; m != WN_NO_MESH; m = scene->meshes[m].next) {
             scene->meshes[m].facings = 0;
             scene->meshes[m].has_id = false;
+            wn_mesh_changed(scene, m);
             last = m;
         }
         scene->meshes[last].next = scene->removed_mesh;
         scene->removed_mesh = base;
-        scene->meshes_changed = true;
     }
     return WN_OK;
 }
@@ -108,8 +113,9 @@ void wn_take_back_mesh(wn_scene *scene, wn_mesh_id id)
         last->count -= mesh->bundles.count;
         fresh->place_count -= last->count == 0;
     }
-    mesh->has_id = false;
+    mesh->has_id = mesh->changed = false;
     mesh->facings = 0;
+    scene->changed_count--;
     if (mesh->generation == 0) {
         scene->mesh_count--;
     } else {

@@ -1,9 +1,8 @@
-/* Meshes, and the buckets that their survivors are sorted into. */
+/* Checks a mesh, and adds it to the scene. */
 #include "scene/meshlets.h"
 
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
 
 float wn_rounded_up(double value)
 {
@@ -187,7 +186,7 @@ static wn_result reserve(wn_scene *scene, uint32_t part_count, uint64_t bundles,
              "desc must not take the scene past WN_MAX_PARTS");
     WN_TRY(wn_reserve_mesh(scene));
     WN_TRY(wn_reserve_bundles(scene, bundles, &mesh->bundles));
-    WN_TRY(wn_extents_reserve(host, &scene->used_parts));
+    WN_TRY(wn_extents_reserve(host, &scene->used_parts, 1));
     return WN_RESERVE(host, scene->parts, scene->part_capacity, mesh->parts.first + part_count);
 }
 
@@ -236,47 +235,7 @@ wn_result wn_scene_add_mesh(wn_scene *scene, const wn_mesh_desc *desc, wn_mesh_i
         const float reach = fabsf(mesh->bounds.centre[axis]) + mesh->bounds.extent[axis];
         scene->mesh_reach = fmaxf(scene->mesh_reach, reach);
     }
-    scene->meshes_changed = true;
+    wn_mesh_changed(scene, mesh->base);
     *out = (wn_mesh_id)mesh->generation << 32 | (mesh->base + 1);
     return WN_OK;
-}
-
-void wn_mesh_needs_facings(wn_scene *scene, uint32_t mesh, uint32_t facings)
-{
-    scene->meshes_changed |= (facings & ~scene->meshes[mesh].facings) != 0;
-    scene->meshes[mesh].facings |= facings;
-}
-
-/* A mesh pays only for the facings that it uses, since fewer buckets can mean fewer sort passes. */
-static uint32_t buckets_per_lod(uint32_t facings)
-{
-    return wn_bits_for(facings + 1);
-}
-
-uint32_t wn_bucket_of(const wn_mesh *mesh, uint32_t lod, wn_facing facing)
-{
-    return mesh->first_bucket + lod * buckets_per_lod(mesh->published_facings) + facing;
-}
-
-uint32_t wn_publish_meshes(wn_scene *scene, WnMeshLods *lods, WnMeshBounds *bounds)
-{
-    uint32_t buckets = 0;
-    for (uint32_t i = 0; i < scene->mesh_count; i++) {
-        wn_mesh *mesh = &scene->meshes[i];
-        mesh->facings |= scene->gpu_may_mirror && mesh->facings ? 1U << WN_FACING_MIRRORED : 0;
-        const float *errors = mesh->errors;
-        const uint32_t per_lod = buckets_per_lod(mesh->facings);
-        lods[i] = (WnMeshLods){.errors_1_to_4 = {errors[1], errors[2], errors[3], errors[4]},
-                               .errors_5_to_7 = {errors[5], errors[6], errors[7]},
-                               .buckets = buckets | (mesh->occludes ? WN_MESH_OCCLUDES : 0) |
-                                          per_lod << WN_FACINGS_SHIFT};
-        bounds[i] = mesh->bounds;
-        memcpy(&bounds[scene->mesh_count + (size_t)i * WN_MAX_LODS], mesh->lod_bounds,
-               sizeof mesh->lod_bounds);
-        mesh->published_facings = mesh->facings;
-        mesh->first_bucket = buckets;
-        buckets += mesh->lod_count * per_lod;
-    }
-    scene->meshes_changed = false;
-    return buckets;
 }

@@ -79,7 +79,7 @@ wn_result wn_reserve_bundles(wn_scene *scene, uint64_t more, wn_extent *out)
         WN_TRY(WN_RESERVE(host, fresh->arrays[i], fresh->capacities[i], size));
     }
     WN_TRY(WN_RESERVE(host, fresh->places, fresh->place_capacity, fresh->place_count + (more > 0)));
-    return wn_extents_reserve(host, &scene->used_bundles);
+    return wn_extents_reserve(host, &scene->used_bundles, 1);
 }
 
 void wn_take_bundles(wn_scene *scene, wn_extent reserved)

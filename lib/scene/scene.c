@@ -34,7 +34,7 @@ wn_result wn_scene_create(wn_context *context, const wn_scene_desc *desc, wn_sce
                              (uint32_t)wanted.previous_transforms << WN_INSTANCE_PREVIOUS;
     scene->edits.additions = wn_inbox_for(sizeof(WnAddition), wanted.double_positions);
     scene->edits.moves = wn_inbox_for(sizeof(uint32_t), wanted.double_positions);
-    scene->removed_mesh = scene->free_mesh = WN_NO_MESH;
+    scene->removed_mesh = scene->free_mesh = scene->published.newest_mesh = WN_NO_MESH;
     scene->meshes_changed = true;
     const wn_result result =
         wn_buffer_allocate(context, sizeof(WnScene), 0, WN_MEMORY_DEVICE, &scene->header);
@@ -63,7 +63,9 @@ void wn_scene_destroy(wn_scene *scene)
     const wn_host *host = &scene->context->host;
     wn_forget_new_bundles(scene);
     wn_free(host, scene->meshes);
+    wn_free(host, scene->changed_meshes);
     wn_free(host, scene->parts);
+    wn_free(host, scene->used_buckets.gaps);
     wn_free(host, scene->used_parts.gaps);
     wn_free(host, scene->used_bundles.gaps);
     wn_free(host, scene->instances);

@@ -25,6 +25,15 @@ typedef struct wn_scene_part {
 
 #define WN_NO_MESH UINT32_MAX
 
+/* A mesh as of the last update. It belongs to the index, and outlasts the mesh. */
+typedef struct wn_published_mesh {
+    uint32_t facings; /* None, once it is removed. */
+    uint32_t first_bucket, instance_room;
+    uint64_t version;       /* The scene's mesh_version at its last change; 0 before any. */
+    uint64_t draws_version; /* Likewise, at the last that was to more than its room. */
+    uint32_t older, newer;  /* Its neighbours in order of `version`. */
+} wn_published_mesh;
+
 typedef struct wn_mesh {
     WnMeshBounds bounds;
     WnMeshBounds lod_bounds[WN_MAX_LODS];
@@ -39,6 +48,7 @@ typedef struct wn_mesh {
     uint32_t batch; /* Of all its parts, or WN_OWN_BATCHES. */
     bool whole;     /* Nothing inside its parts is culled. */
     bool has_id;
+    bool marked; /* Only during a call. */
     uint32_t generation;
     uint32_t next; /* The base's next guise; or the next mesh that is removed, or free. */
     wn_extent parts, bundles;
@@ -46,9 +56,9 @@ typedef struct wn_mesh {
     /* Sorted batches reserve `instance_room` for the mesh, which stays ahead of the count. */
     uint32_t instance_count, instance_room;
 
-    /* As of the last update. */
-    uint32_t published_facings;
-    uint32_t first_bucket;
+    bool changed; /* It is among the scene's changed_meshes. */
+    wn_extent buckets;
+    wn_published_mesh published;
 } wn_mesh;
 
 /* What the CPU keeps of an instance. Its transform and its slot live on the GPU alone. */
@@ -104,11 +114,15 @@ typedef struct wn_published {
     wn_tree tree;
     WnOrigin origin, previous_origin;
     bool in_motion; /* Something differs from where it was an update before. */
-    uint32_t mesh_count, bucket_count, instance_count;
+    bool gpu_may_mirror;
+    uint32_t mesh_count;   /* The tables' capacity, by which kernels find the LODs' bounds. */
+    uint32_t newest_mesh;  /* The last to have changed. */
+    uint32_t bucket_count; /* Gaps included. */
+    uint32_t instance_count, index_count;
     uint32_t bundle_count, most_meshlet_triangles;
     bool has_hierarchy;
     uint32_t slot_count;    /* Holes included. */
-    uint64_t mesh_version;  /* Changes with the buckets. 0 until the first update. */
+    uint64_t mesh_version;  /* Changes with any mesh. 0 until the first update. */
     uint64_t order_version; /* Changes when instances change slots. */
     uint64_t version;       /* Changes with anything. */
     wn_disorder disorder;
@@ -150,7 +164,11 @@ struct wn_scene {
     size_t mesh_capacity, part_capacity;
     uint32_t mesh_count;              /* Guises and free ones included. */
     uint32_t removed_mesh, free_mesh; /* The first of each list. */
-    wn_extents used_parts, used_bundles;
+    wn_extents used_parts, used_bundles, used_buckets;
+    uint32_t bucket_debt;     /* So many must be given back before gaps are closed again. */
+    uint32_t *changed_meshes; /* Since the last update. It has room for all. */
+    size_t changed_capacity;
+    uint32_t changed_count;
     bool meshes_changed;
     uint64_t room_version; /* Changes with any mesh's instance_room. */
     bool gpu_may_mirror;   /* So every mesh needs that facing. */
@@ -187,7 +205,8 @@ static inline uint32_t wn_batch_of(const wn_mesh *mesh, const wn_scene_part *par
     return mesh->batch == WN_OWN_BATCHES ? part->draw.batch : mesh->batch;
 }
 
-/* Taking needs room reserved. The new mesh has the contents given, but for its generation. */
+/* Taking needs room reserved. The new mesh has the contents given, but for its generation and
+ * what the updates keep. */
 wn_result wn_reserve_mesh(wn_scene *scene);
 wn_mesh *wn_take_mesh(wn_scene *scene, const wn_mesh *contents);
 
@@ -211,14 +230,34 @@ float wn_rounded_up(double value);
 /* A radius of 0 means half the diagonal. */
 WnMeshBounds wn_bounds_of(const wn_box *box, float given_radius);
 
-/* `facings` has a bit for each wn_facing. */
-void wn_mesh_needs_facings(wn_scene *scene, uint32_t mesh, uint32_t facings);
+/* ---- buckets.c ---- */
+
+/* Here and below, `facings` has a bit for each wn_facing. */
+uint32_t wn_buckets_per_lod(uint32_t facings);
 
 /* The bucket of a published mesh that holds one LOD and facing. */
 uint32_t wn_bucket_of(const wn_mesh *mesh, uint32_t lod, wn_facing facing);
 
-/* Numbers the buckets, fills the GPU's tables and returns how many buckets there are. */
-uint32_t wn_publish_meshes(wn_scene *scene, WnMeshLods *lods, WnMeshBounds *bounds);
+/* To the changed meshes, which may change others. Nothing shows until they are published. */
+wn_result wn_assign_buckets(wn_scene *scene);
+
+/* ---- publish.c ---- */
+
+void wn_mesh_changed(wn_scene *scene, uint32_t mesh);
+void wn_mesh_needs_facings(wn_scene *scene, uint32_t mesh, uint32_t facings);
+
+/* Gives the mirrored facing to every mesh that lacks it. */
+void wn_allow_mirroring(wn_scene *scene);
+
+/* `staged` has room for the changed ones. */
+void wn_cmd_publish_meshes(VkCommandBuffer cmd, wn_scene *scene,
+                           const wn_transient staged[WN_MESH_ARRAYS], wn_published *next);
+
+/* Of the meshes that the edits have given more instances than views have room for. */
+void wn_publish_rooms(wn_scene *scene, wn_published *next);
+
+/* The oldest that has changed since that mesh_version, or WN_NO_MESH. The rest are `newer`. */
+uint32_t wn_first_mesh_after(const wn_scene *scene, uint64_t version);
 
 /* ---- meshlets.c ---- */
 

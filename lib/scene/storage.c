@@ -7,10 +7,22 @@ uint32_t wn_node_count(uint32_t slots, uint32_t level)
     return wn_divide_up(slots, 1U << (WN_FANOUT_BITS * (level + 1)));
 }
 
-wn_result wn_mesh_tables_create(wn_context *context, uint32_t mesh_count, wn_mesh_tables *out)
+size_t wn_mesh_bytes(int array)
 {
-    out->arrays[WN_MESH_LODS].size = mesh_count * sizeof(WnMeshLods);
-    out->arrays[WN_MESH_BOUNDS].size = mesh_count * sizeof(WnMeshBounds[1 + WN_MAX_LODS]);
+    static const size_t bytes[WN_MESH_ARRAYS] = {[WN_MESH_LODS] = sizeof(WnMeshLods),
+                                                 [WN_MESH_BOUNDS] = sizeof(WnMeshBounds),
+                                                 [WN_MESH_LOD_BOUNDS] =
+                                                     sizeof(WnMeshBounds[WN_MAX_LODS])};
+    return bytes[array];
+}
+
+wn_result wn_mesh_tables_create(wn_context *context, uint32_t meshes, wn_mesh_tables *out)
+{
+    /* So that no padding comes between the two arrays of bounds. */
+    out->capacity = wn_round_up(WN_MAX(meshes, 1), WN_ARRAY_ALIGNMENT / sizeof(WnMeshBounds));
+    for (int i = 0; i < WN_MESH_ARRAYS; i++) {
+        out->arrays[i].size = out->capacity * wn_mesh_bytes(i);
+    }
     WN_TRY(wn_arrays_allocate(context, 0, out->arrays, WN_MESH_ARRAYS, &out->buffer));
     wn_name_buffer(out->buffer, "scene meshes");
     return WN_OK;

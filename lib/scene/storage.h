@@ -5,12 +5,17 @@
 #include "gpu/gpu.h"
 #include "internal/tree.h"
 
-enum { WN_MESH_LODS, WN_MESH_BOUNDS, WN_MESH_ARRAYS };
+/* Kernels take the last two for one array. */
+enum { WN_MESH_LODS, WN_MESH_BOUNDS, WN_MESH_LOD_BOUNDS, WN_MESH_ARRAYS };
 
 typedef struct wn_mesh_tables {
     wn_buffer *buffer;
+    uint32_t capacity;
     wn_span arrays[WN_MESH_ARRAYS];
 } wn_mesh_tables;
+
+/* What a mesh takes of one of those arrays. */
+size_t wn_mesh_bytes(int array);
 
 enum {
     WN_MESHLET_SPHERES,
@@ -63,7 +68,7 @@ typedef struct wn_tree {
 /* Nodes at `level` over that many slots. Level 0 is the leaves. */
 uint32_t wn_node_count(uint32_t slots, uint32_t level);
 
-wn_result wn_mesh_tables_create(wn_context *context, uint32_t mesh_count, wn_mesh_tables *out);
+wn_result wn_mesh_tables_create(wn_context *context, uint32_t meshes, wn_mesh_tables *out);
 wn_result wn_meshlet_tables_create(wn_context *context, uint32_t bundles, wn_meshlet_tables *out);
 wn_result wn_instance_array_create(wn_context *context, int array, uint32_t capacity,
                                    wn_buffer **out);

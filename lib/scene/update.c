@@ -13,7 +13,7 @@ typedef struct update {
 
     wn_reorder_plan reorder;
 
-    wn_transient mesh_lods, mesh_bounds;
+    wn_transient mesh_records[WN_MESH_ARRAYS];
     wn_span bundles[WN_MESHLET_ARRAYS];
     wn_staged_edits edits;
 } update;
@@ -29,17 +29,26 @@ static uint32_t grown(uint32_t capacity, uint32_t needed, uint32_t limit)
     return WN_MIN(WN_MAX(needed, capacity + capacity / 2), limit);
 }
 
-static wn_result prepare_meshes(const wn_scene *scene, update *u)
+static wn_result prepare_meshes(wn_scene *scene, update *u)
 {
-    wn_context *context = scene->context;
-    WN_TRY(wn_mesh_tables_create(context, scene->mesh_count, &u->meshes));
-    WN_TRY(wn_transient_allocate(context, WN_MEMORY_UPLOAD, u->meshes.arrays[WN_MESH_LODS].size,
-                                 &u->mesh_lods));
-    WN_TRY(wn_transient_allocate(context, WN_MEMORY_UPLOAD, u->meshes.arrays[WN_MESH_BOUNDS].size,
-                                 &u->mesh_bounds));
-    u->next.meshes = u->meshes;
-    u->next.mesh_count = scene->mesh_count;
-    u->next.mesh_version++;
+    wn_published *next = &u->next;
+    next->gpu_may_mirror = scene->gpu_may_mirror;
+    if (scene->gpu_may_mirror) {
+        wn_allow_mirroring(scene);
+    }
+    WN_TRY(wn_assign_buckets(scene));
+    next->bucket_count = scene->used_buckets.end;
+    next->mesh_version++;
+    if (!next->meshes.buffer || scene->mesh_count > next->meshes.capacity) {
+        const uint32_t capacity = grown(next->meshes.capacity, scene->mesh_count, WN_MAX_MESHES);
+        WN_TRY(wn_mesh_tables_create(scene->context, capacity, &u->meshes));
+        next->meshes = u->meshes;
+        next->mesh_count = u->meshes.capacity;
+    }
+    for (int i = 0; i < WN_MESH_ARRAYS; i++) {
+        WN_TRY(wn_transient_allocate(scene->context, WN_MEMORY_UPLOAD,
+                                     scene->changed_count * wn_mesh_bytes(i), &u->mesh_records[i]));
+    }
     return WN_OK;
 }
 
@@ -99,6 +108,7 @@ static wn_result prepare(wn_scene *scene, update *u)
         !same_origin(&next->origin, &next->previous_origin) ||
         (scene->instance_arrays >> WN_INSTANCE_PREVIOUS & 1U && wn_move_count(edits) > 0);
     next->slot_count += added;
+    next->index_count = scene->index_count;
     next->instance_count += added - edits->removal_count;
     next->disorder.turnover += added + edits->removal_count;
     next->disorder.moves += wn_move_count(edits);
@@ -129,16 +139,22 @@ static void replace_buffer(VkCommandBuffer cmd, wn_buffer *old, const wn_buffer 
     wn_buffer_destroy(old);
 }
 
+static void move_arrays(VkCommandBuffer cmd, const wn_context *context, wn_buffer *old,
+                        const wn_span *from, const wn_span *to, int count)
+{
+    for (int i = 0; i < count; i++) {
+        wn_cmd_copy(cmd, context, from[i], to[i]);
+    }
+    wn_cmd_barrier(cmd, context, WN_BARRIER_INTERNAL);
+    wn_buffer_destroy(old);
+}
+
 static void record_meshlets(VkCommandBuffer cmd, const wn_scene *scene, const update *u)
 {
     const wn_context *context = scene->context;
     const wn_meshlet_tables *old = &scene->published.meshlets;
     if (u->meshlets.buffer) {
-        for (int i = 0; i < WN_MESHLET_ARRAYS; i++) {
-            wn_cmd_copy(cmd, context, old->arrays[i], u->meshlets.arrays[i]);
-        }
-        wn_cmd_barrier(cmd, context, WN_BARRIER_INTERNAL);
-        wn_buffer_destroy(old->buffer);
+        move_arrays(cmd, context, old->buffer, old->arrays, u->meshlets.arrays, WN_MESHLET_ARRAYS);
     }
     const wn_new_bundles *fresh = &scene->new_bundles;
     VkDeviceSize written = 0;
@@ -158,10 +174,11 @@ static void record_storage(VkCommandBuffer cmd, wn_scene *scene, update *u)
     const wn_context *context = scene->context;
     const wn_published *old = &scene->published;
     if (u->meshes.buffer) {
-        u->next.bucket_count = wn_publish_meshes(scene, u->mesh_lods.mapped, u->mesh_bounds.mapped);
-        wn_cmd_copy(cmd, context, u->mesh_lods.span, u->meshes.arrays[WN_MESH_LODS]);
-        wn_cmd_copy(cmd, context, u->mesh_bounds.span, u->meshes.arrays[WN_MESH_BOUNDS]);
-        wn_buffer_destroy(old->meshes.buffer);
+        move_arrays(cmd, context, old->meshes.buffer, old->meshes.arrays, u->meshes.arrays,
+                    WN_MESH_ARRAYS);
+    }
+    if (scene->meshes_changed) {
+        wn_cmd_publish_meshes(cmd, scene, u->mesh_records, &u->next);
         record_meshlets(cmd, scene, u);
     }
     for (int i = 0; i < WN_INSTANCE_ARRAYS; i++) {
@@ -220,6 +237,7 @@ wn_result wn_cmd_update_scene(VkCommandBuffer cmd, wn_scene *scene)
             return result;
         }
         record(cmd, scene, &u);
+        wn_publish_rooms(scene, &u.next);
         scene->published = u.next;
         wn_finish_edits(scene);
         wn_forget_new_bundles(scene);

@@ -63,6 +63,25 @@ static void a_batch_of_many_meshes_is_one_range(void **state)
     assert_int_equal(count, 1);
 }
 
+/* Other meshes' draws fill the gaps, and an instance's parts must still follow one another. */
+static void order_holds_as_meshes_come_and_go(void **state)
+{
+    rng r = {9};
+    stage *s = lattice_create(*state, &r, 150, 600);
+    const twins t = twins_create(s, (wn_view_desc){.occlusion = true, .grain = WN_GRAIN_MESHLETS});
+    world *w = s->world;
+    for (uint32_t round = 0, next_first = 1U << 20; round < 5; round++) {
+        assert_true(cull_in_phases(&t).instances_drawn > 30);
+        for (uint32_t i = 0; i < 25; i++) {
+            world_remove_mesh_and_instances(w, w->meshes[random_below(&r, w->mesh_count)]->id);
+        }
+        for (uint32_t i = 0; i < 5 * round; i++) {
+            lattice_add_mesh(s, &r, &next_first);
+        }
+        lattice_add(w, &r, 60);
+    }
+}
+
 /* Every instance is in view at its LOD with the most parts. */
 static void the_worst_case_fits(void **state)
 {
@@ -262,6 +281,7 @@ int main(void)
         fixture_test(order_holds_as_the_camera_moves_and_the_scene_grows),
         fixture_test(an_orthographic_camera_sorts_by_depth_in_every_convention),
         fixture_test(a_batch_of_many_meshes_is_one_range),
+        fixture_test(order_holds_as_meshes_come_and_go),
         fixture_test(the_worst_case_fits),
         fixture_test(room_follows_instances_whose_batch_is_swapped),
         fixture_test(both_phases_survivors_are_blended_in_one_sequence),

@@ -8,7 +8,7 @@
 
 enum { LODS = 3, HALF_SIZE = 30 };
 
-static void add_lattice_mesh(stage *s, rng *r, uint32_t *next_first)
+void lattice_add_mesh(stage *s, rng *r, uint32_t *next_first)
 {
     static const uint32_t batches[] = {BLENDED, OPAQUE, BLENDED, UNSORTED, OPAQUE};
     wn_part parts[LODS][LENGTH(batches)];
@@ -55,7 +55,7 @@ stage *lattice_create(fixture *f, rng *r, uint32_t meshes, uint32_t instances)
     stage *s = stage_create_empty(f);
     s->indices.buffer = wn_buffer_span(fixture_buffer(f, WN_BUFFER_INDEX, NULL, 64)).buffer;
     for (uint32_t i = 0, next_first = 0; i < meshes; i++) {
-        add_lattice_mesh(s, r, &next_first);
+        lattice_add_mesh(s, r, &next_first);
     }
     lattice_add(s->world, r, instances);
     return s;
@@ -173,9 +173,6 @@ static sequence expected_sequence(const twins *t, const outputs *plain, uint32_t
     if (s.length > 0) {
         qsort(s.steps, s.length, sizeof *s.steps, by_order);
     }
-    for (uint32_t i = 0; i < s.length; i++) {
-        s.commands += i == 0 || s.steps[i].first != s.steps[i - 1].first;
-    }
     return s;
 }
 
@@ -218,20 +215,49 @@ static sequence found_sequence(const twins *t, uint32_t batch, wn_phase phase)
     return s;
 }
 
+static uint32_t count_runs(const sequence *s, bool within_bands)
+{
+    uint32_t runs = 0;
+    for (uint32_t i = 0; i < s->length; i++) {
+        const step *at = &s->steps[i];
+        runs += i == 0 || at->first != at[-1].first || (within_bands && at->depth != at[-1].depth);
+    }
+    return runs;
+}
+
+/* Which of a band's parts comes first depends on what has become of their meshes. So this checks
+ * the rest of the order, and then settles that as expected_sequence does. */
+static void order_parts_in_bands(const twins *t, sequence *s)
+{
+    for (step *at = s->steps; at < s->steps + s->length; at++) {
+        at->depth = band_of(squared_depth_of(t, at->entry));
+        at->part_in_band = at->first;
+        if (at > s->steps && (at->depth != at[-1].depth || at->first == at[-1].first)) {
+            assert_true(by_order(at - 1, at) < 0);
+        }
+    }
+    const uint32_t runs = count_runs(s, true);
+    qsort(s->steps, s->length, sizeof *s->steps, by_order);
+    assert_int_equal(runs, count_runs(s, true));
+}
+
 /* Returns the number of commands. */
 static uint32_t assert_sequence(const twins *t, const outputs *plain, uint32_t batch,
                                 wn_phase phase)
 {
     fixture *f = t->shots->stage->fixture;
     const sequence expected = expected_sequence(t, plain, batch);
-    const sequence found = found_sequence(t, batch, phase);
+    sequence found = found_sequence(t, batch, phase);
     fixture_defer(f, free, expected.steps);
     fixture_defer(f, free, found.steps);
     assert_int_equal(found.length, expected.length);
+    assert_int_equal(found.commands, count_runs(&found, false));
+    if (batch == OPAQUE && found.length > 0) {
+        order_parts_in_bands(t, &found);
+    }
     for (uint32_t i = 0; i < found.length; i++) {
         assert_memory_equal(&found.steps[i], &expected.steps[i], offsetof(step, depth));
     }
-    assert_int_equal(found.commands, expected.commands);
     return found.commands;
 }
 

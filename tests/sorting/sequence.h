@@ -13,6 +13,7 @@ enum { BLENDED, OPAQUE, UNSORTED, LATTICE_BATCHES };
  * mirrored. They can be culled, but not drawn. */
 stage *lattice_create(fixture *f, rng *r, uint32_t meshes, uint32_t instances);
 void lattice_add(world *w, rng *r, uint32_t instances);
+void lattice_add_mesh(stage *s, rng *r, uint32_t *next_first);
 
 /* Two shots that differ only in that the first sorts BLENDED and OPAQUE, and may have a finer
  * grain. They draw nothing, and their depth images hold a fog. */

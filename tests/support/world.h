@@ -60,6 +60,7 @@ void world_note_mesh(world *w, wn_mesh_id id, const wn_mesh_desc *desc);
 
 world_mesh *world_find_mesh(const world *w, wn_mesh_id id);
 void world_remove_mesh(world *w, wn_mesh_id id);
+void world_remove_mesh_and_instances(world *w, wn_mesh_id id);
 wn_mesh_desc copy_mesh(fixture *f, wn_mesh_desc desc);
 
 /* A sphere about the mesh's origin, with the given LODs or with one triangle in batch 0. */

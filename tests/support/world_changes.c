@@ -80,3 +80,13 @@ void world_remove_mesh(world *w, wn_mesh_id id)
     memmove((void *)&w->meshes[place], (void *)&w->meshes[place + 1],
             (--w->mesh_count - place) * sizeof(world_mesh *));
 }
+
+void world_remove_mesh_and_instances(world *w, wn_mesh_id id)
+{
+    for (const world_instance *in = w->instances; in < w->instances + w->index_count; in++) {
+        if (in->id && in->desc.mesh == id) {
+            world_remove(w, &in->id, 1);
+        }
+    }
+    world_remove_mesh(w, id);
+}

@@ -145,10 +145,11 @@ typedef enum wn_phase {
     WN_PHASE_AGAINST_DEPTH
 } wn_phase;
 
-/* Culls distinct views of one scene together, as of its last update. The late phase adds to their
- * outputs and any other replaces them. Earlier draws from those outputs finish first, and later
- * commands see the new ones. A context compiles a pipeline the first time that it meets each
- * combination of phase, stereo and one or several views. */
+/* Culls distinct views of one scene together, as of its last update. Each first catches up with the
+ * meshes that have changed since its last cull. The late phase adds to their outputs and any other
+ * replaces them. Earlier draws from those outputs finish first, and later commands see the new
+ * ones. A context compiles a pipeline the first time that it meets each combination of phase,
+ * stereo and one or several views. */
 WN_API wn_result wn_cmd_cull(VkCommandBuffer cmd, wn_view *const *views, uint32_t view_count,
                              wn_phase phase);
 
@@ -205,7 +206,7 @@ WN_API wn_result wn_cmd_draw_ranges(VkCommandBuffer cmd, const wn_view *view, ui
 /* The arguments of one vkCmdDraw[Indexed]IndirectCount. It has a command for each part of each
  * mesh LOD with survivors, whose firstInstance and instanceCount select entries of the list. A
  * sorted range has a list of its own, and a command for each run of neighbours there that draw one
- * part.
+ * part. Otherwise a mesh's parts come in their own order, and meshes in none that lasts.
  *
  * At the finer grains a command draws a piece of one instance, and the range is followed by one of
  * whole instances for what found no room. WN_GRAIN_MESH_TASKS has no indices and no count: it is
