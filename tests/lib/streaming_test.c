@@ -158,6 +158,9 @@ static void assert_same_ranges(fixture *f, wn_view *const views[2], uint32_t bat
 
 static outputs sorted_copy(fixture *f, outputs o)
 {
+    if (o.command_count == 0) {
+        return o;
+    }
     o.commands = fixture_copy(f, o.commands, o.command_count, sizeof *o.commands);
     for (command *c = o.commands; c < o.commands + o.command_count; c++) {
         c->first_instance = c->batch == SORTED_BATCH ? 0 : c->first_instance; /* Its own list. */
