@@ -172,7 +172,7 @@ static void record_walk(VkCommandBuffer cmd, const cull *c, WnSortPass pass)
                              .branches = nodes[1].address,
                              .trunks = nodes[2].address,
                              .branch_count = wn_node_count(c->scene->slot_count, 1),
-                             .mesh_count = c->scene->mesh_count};
+                             .mesh_capacity = c->scene->meshes.capacity};
     if (c->view_count > 1) {
         wn_cmd_kernel(cmd, c->context, wn_specialised(WN_KERNEL_CENSUS, c->variant), &push,
                       sizeof push, c->view_count, 1);

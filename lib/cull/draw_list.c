@@ -207,7 +207,7 @@ static wn_result find_changed(wn_view *view, uint32_t oldest, uint32_t *count)
 static wn_result relist_changed(wn_view *view, uint32_t count)
 {
     const wn_host *host = &view->context->host;
-    const size_t mesh_count = view->scene->published.mesh_count;
+    const size_t mesh_count = view->scene->published.meshes.capacity;
     wn_draw_list *list = &view->draws;
     WN_TRY(WN_RESERVE_ZEROED(host, list->meshes, list->mesh_capacity, mesh_count));
     WN_TRY(WN_RESERVE(host, list->shuffled, list->shuffled_capacity, mesh_count));

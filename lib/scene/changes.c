@@ -55,7 +55,7 @@ static WnChange *change_of(wn_edits *edits, uint32_t index)
 static void hand_over(wn_scene *scene, wn_mesh *from, wn_mesh *to)
 {
     from->instance_count--;
-    wn_count_instance(scene, to);
+    wn_count_instance(to);
     wn_mesh_needs_facings(scene, (uint32_t)(to - scene->meshes), from->facings);
 }
 

@@ -30,11 +30,10 @@ static wn_result check_addition(const wn_scene *scene, const wn_instance_desc *d
     return WN_OK;
 }
 
-void wn_count_instance(wn_scene *scene, wn_mesh *mesh)
+void wn_count_instance(wn_mesh *mesh)
 {
     if (++mesh->instance_count > mesh->instance_room) {
         mesh->instance_room = mesh->instance_count + mesh->instance_count / 4;
-        scene->room_version++;
     }
 }
 
@@ -86,7 +85,7 @@ static wn_result add_run(wn_scene *scene, adding *a, uint32_t left)
         a->needs_facing |= (facings_of(desc, mirrored) & ~scene->meshes[mesh].facings) != 0;
         additions[i - first] = addition_of(desc, wn_instance_index(id), mirrored);
         scene->instances[wn_instance_index(id)] = (wn_instance){(uint32_t)(id >> 32), mesh};
-        wn_count_instance(scene, &scene->meshes[mesh]);
+        wn_count_instance(&scene->meshes[mesh]);
     }
     wn_write_poses(inbox, &rows, a->poses, first);
     memcpy(rows.columns[WN_INBOX_TARGETS], additions, rows.count * sizeof *additions);

@@ -115,7 +115,6 @@ typedef struct wn_published {
     WnOrigin origin, previous_origin;
     bool in_motion; /* Something differs from where it was an update before. */
     bool gpu_may_mirror;
-    uint32_t mesh_count;   /* The tables' capacity, by which kernels find the LODs' bounds. */
     uint32_t newest_mesh;  /* The last to have changed. */
     uint32_t bucket_count; /* Gaps included. */
     uint32_t instance_count, index_count;
@@ -170,9 +169,8 @@ struct wn_scene {
     size_t changed_capacity;
     uint32_t changed_count;
     bool meshes_changed;
-    uint64_t room_version; /* Changes with any mesh's instance_room. */
-    bool gpu_may_mirror;   /* So every mesh needs that facing. */
-    float mesh_reach;      /* No mesh's bounds go further along an axis. */
+    bool gpu_may_mirror; /* So every mesh needs that facing. */
+    float mesh_reach;    /* No mesh's bounds go further along an axis. */
     wn_new_bundles new_bundles;
 
     wn_instance *instances; /* By index. */
@@ -286,7 +284,7 @@ static inline void wn_prefetch_instance(const wn_scene *scene, wn_instance_id id
     wn_prefetch(scene->instances, wn_instance_index(id) * sizeof(wn_instance));
 }
 
-void wn_count_instance(wn_scene *scene, wn_mesh *mesh);
+void wn_count_instance(wn_mesh *mesh);
 
 /* ---- ids.c ---- */
 

@@ -43,7 +43,6 @@ static wn_result prepare_meshes(wn_scene *scene, update *u)
         const uint32_t capacity = grown(next->meshes.capacity, scene->mesh_count, WN_MAX_MESHES);
         WN_TRY(wn_mesh_tables_create(scene->context, capacity, &u->meshes));
         next->meshes = u->meshes;
-        next->mesh_count = u->meshes.capacity;
     }
     for (int i = 0; i < WN_MESH_ARRAYS; i++) {
         WN_TRY(wn_transient_allocate(scene->context, WN_MEMORY_UPLOAD,

@@ -156,7 +156,7 @@ WN_STRUCT(WnCullPush)
     WN_POINTER(WnNodes) branches;
     WN_POINTER(WnNodes) trunks;
     wn_uint branch_count;
-    wn_uint mesh_count;
+    wn_uint mesh_capacity; /* The bounds of the LODs come after so many. */
 };
 
 #endif

@@ -81,7 +81,7 @@ bool test_instance(Candidate candidate, bool remembered, out WnItem item)
     if (solid && point_shows(0, centre)) {
         return true;
     }
-    return box_shows(box_of(tag, push.mesh_count + mesh * 8 + lod), candidate.inside);
+    return box_shows(box_of(tag, push.mesh_capacity + mesh * (WN_ENTRY_LOD_MASK + 1) + lod), candidate.inside);
 }
 
 #endif
