@@ -49,11 +49,7 @@ static wn_result equip(const wn_view *view, wn_report *report, const wn_draw_tab
         const VkQueryPoolCreateInfo info = {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
                                             .queryType = VK_QUERY_TYPE_TIMESTAMP,
                                             .queryCount = WN_SETS * WN_STAMPS};
-        VkQueryPool pool;
-        WN_TRY(wn_vulkan(&context->host,
-                         context->vk.CreateQueryPool(context->device, &info, NULL, &pool),
-                         "vkCreateQueryPool"));
-        report->stamps = pool;
+        WN_TRY(WN_CREATE(context, QueryPool, &info, &report->stamps));
     }
     for (uint32_t set = 0; set < WN_SETS; set++) {
         report->expansions[set] =

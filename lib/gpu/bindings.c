@@ -46,8 +46,7 @@ static wn_result create_sampler(const wn_context *context, wn_sampling sampling,
         .compareOp = sampling == WN_SAMPLING_SHADOW ? VK_COMPARE_OP_LESS_OR_EQUAL
                                                     : VK_COMPARE_OP_GREATER_OR_EQUAL,
         .maxLod = VK_LOD_CLAMP_NONE};
-    return wn_vulkan(&context->host, context->vk.CreateSampler(context->device, &info, NULL, out),
-                     "vkCreateSampler");
+    return WN_CREATE(context, Sampler, &info, out);
 }
 
 static wn_result create_layouts(const wn_context *context, struct wn_bindings *bindings)
@@ -61,9 +60,7 @@ static wn_result create_layouts(const wn_context *context, struct wn_bindings *b
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
         .bindingCount = WN_MAX_TEXTURES,
         .pBindings = slots};
-    VkResult result =
-        context->vk.CreateDescriptorSetLayout(context->device, &set, NULL, &bindings->set_layout);
-    WN_TRY(wn_vulkan(&context->host, result, "vkCreateDescriptorSetLayout"));
+    WN_TRY(WN_CREATE(context, DescriptorSetLayout, &set, &bindings->set_layout));
 
     const VkPushConstantRange push = {wn_shader_stages(context), 0, WN_MAX_PUSH_BYTES};
     const VkPipelineLayoutCreateInfo info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
@@ -71,8 +68,7 @@ static wn_result create_layouts(const wn_context *context, struct wn_bindings *b
                                              .pSetLayouts = &bindings->set_layout,
                                              .pushConstantRangeCount = 1,
                                              .pPushConstantRanges = &push};
-    result = context->vk.CreatePipelineLayout(context->device, &info, NULL, &bindings->layout);
-    WN_TRY(wn_vulkan(&context->host, result, "vkCreatePipelineLayout"));
+    WN_TRY(WN_CREATE(context, PipelineLayout, &info, &bindings->layout));
     WN_NAME(context, PIPELINE_LAYOUT, bindings->layout, "layout");
     return WN_OK;
 }
@@ -129,9 +125,7 @@ static wn_result add_pool(wn_context *context)
                                              .maxSets = SETS_PER_POOL,
                                              .poolSizeCount = 1,
                                              .pPoolSizes = &size};
-    const VkResult result = context->vk.CreateDescriptorPool(context->device, &info, NULL,
-                                                             &bindings->pools[count].handle);
-    WN_TRY(wn_vulkan(&context->host, result, "vkCreateDescriptorPool"));
+    WN_TRY(WN_CREATE(context, DescriptorPool, &info, &bindings->pools[count].handle));
     bindings->pool_count++;
     return WN_OK;
 }

@@ -35,11 +35,8 @@ static wn_result create_and_bind(wn_buffer *buffer, wn_memory_kind kind)
     const VkBufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                                      .size = buffer->span.size,
                                      .usage = vulkan_usage(buffer->usage)};
-    VkBuffer handle;
-    WN_TRY(wn_vulkan(&context->host,
-                     context->vk.CreateBuffer(context->device, &info, NULL, &handle),
-                     "vkCreateBuffer"));
-    buffer->span.buffer = handle;
+    WN_TRY(WN_CREATE(context, Buffer, &info, &buffer->span.buffer));
+    VkBuffer handle = buffer->span.buffer;
     wn_name_buffer(buffer, default_names[kind]);
 
     VkMemoryRequirements requirements;

@@ -3,23 +3,20 @@
 
 static wn_result create_slot(const wn_device *device, wn_frame_slot *slot)
 {
-    const wn_host *host = &device->host;
-    const wn_functions *vk = &device->handles.context->vk;
-    VkDevice gpu = device->handles.device;
-
+    const wn_context *context = device->handles.context;
     const VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                           .flags = VK_COMMAND_POOL_CREATE_TRANSIENT_BIT,
                                           .queueFamilyIndex = device->handles.queue_family};
-    WN_TRY(wn_vulkan(host, vk->CreateCommandPool(gpu, &pool, NULL, &slot->pool),
-                     "vkCreateCommandPool"));
+    WN_TRY(WN_CREATE(context, CommandPool, &pool, &slot->pool));
     const VkCommandBufferAllocateInfo buffer = {.sType =
                                                     VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
                                                 .commandPool = slot->pool,
                                                 .commandBufferCount = 1};
-    WN_TRY(wn_vulkan(host, vk->AllocateCommandBuffers(gpu, &buffer, &slot->cmd),
+    WN_TRY(wn_vulkan(&device->host,
+                     context->vk.AllocateCommandBuffers(context->device, &buffer, &slot->cmd),
                      "vkAllocateCommandBuffers"));
     const VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
-    return wn_vulkan(host, vk->CreateFence(gpu, &fence, NULL, &slot->fence), "vkCreateFence");
+    return WN_CREATE(context, Fence, &fence, &slot->fence);
 }
 
 static wn_result set_up(wn_device *device, const wn_device_desc *desc)

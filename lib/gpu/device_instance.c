@@ -99,7 +99,7 @@ wn_result wn_device_open_instance(wn_device *device, const wn_device_desc *desc)
         const VkDebugUtilsMessengerCreateInfoEXT info = messenger_info(device);
         const VkResult result = WN_SETUP_FUNCTION(device, CreateDebugUtilsMessengerEXT)(
             instance, &info, NULL, &device->messenger);
-        WN_TRY(wn_vulkan(host, result, "vkCreateDebugUtilsMessengerEXT"));
+        WN_TRY(wn_created(host, result, "vkCreateDebugUtilsMessengerEXT", &device->messenger));
     }
     if (desc->create_surface) {
         WN_REQUIRE(host, WN_SETUP_FUNCTION(device, DestroySurfaceKHR),

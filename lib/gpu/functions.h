@@ -4,6 +4,7 @@
 
 #include "gpu/host.h"
 
+#include <string.h>
 #include <winnow/context.h>
 
 #define WN_INSTANCE_FUNCTIONS(X)                                                                   \
@@ -128,6 +129,16 @@ static inline wn_result wn_vulkan(const wn_host *host, VkResult result, const ch
     default:
         return WN_FAIL(host, WN_ERROR_VULKAN, "%s failed with VkResult %d", call, (int)result);
     }
+}
+
+/* Likewise, and after a failure it clears the handle, which is of a kind that has 64 bits. */
+static inline wn_result wn_created(const wn_host *host, VkResult result, const char *call,
+                                   void *handle)
+{
+    if (result < VK_SUCCESS) {
+        memset(handle, 0, sizeof(uint64_t));
+    }
+    return wn_vulkan(host, result, call);
 }
 
 #endif

@@ -9,6 +9,12 @@
 
 #include <winnow/buffer.h>
 
+/* Calls vkCreate`Type`. Vulkan leaves the handle undefined if that fails, and this makes it null,
+ * so that a half-made object can be destroyed like any other. */
+#define WN_CREATE(context, Type, info, out)                                                        \
+    wn_created(&(context)->host, (context)->vk.Create##Type((context)->device, info, NULL, out),   \
+               "vkCreate" #Type, out)
+
 /* ---- Memory ---- */
 
 typedef enum wn_memory_kind {

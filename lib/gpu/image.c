@@ -47,8 +47,7 @@ wn_result wn_image_allocate(wn_context *context, const wn_image_desc *desc, wn_i
                                              VK_IMAGE_USAGE_TRANSFER_SRC_BIT};
     WN_TRY(check_support(context, &info));
     image->desc = *desc;
-    WN_TRY(wn_vulkan(host, vk->CreateImage(context->device, &info, NULL, &image->image),
-                     "vkCreateImage"));
+    WN_TRY(WN_CREATE(context, Image, &info, &image->image));
     WN_NAME(context, IMAGE, image->image,
             desc->aspect == VK_IMAGE_ASPECT_COLOR_BIT ? "target colour" : "target depth");
 
@@ -64,8 +63,7 @@ wn_result wn_image_allocate(wn_context *context, const wn_image_desc *desc, wn_i
                                         .viewType = VK_IMAGE_VIEW_TYPE_2D,
                                         .format = desc->format,
                                         .subresourceRange = whole(image)};
-    return wn_vulkan(host, vk->CreateImageView(context->device, &view, NULL, &image->view),
-                     "vkCreateImageView");
+    return WN_CREATE(context, ImageView, &view, &image->view);
 }
 
 void wn_image_free(wn_context *context, const wn_image *image)

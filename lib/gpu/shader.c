@@ -113,9 +113,7 @@ wn_result wn_shader_module_create(const wn_context *context, wn_spirv spirv, VkS
     const VkShaderModuleCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                                            .codeSize = spirv.size,
                                            .pCode = spirv.words};
-    return wn_vulkan(&context->host,
-                     context->vk.CreateShaderModule(context->device, &info, NULL, out),
-                     "vkCreateShaderModule");
+    return WN_CREATE(context, ShaderModule, &info, out);
 }
 
 VkSpecializationInfo wn_specialization(const uint32_t *constants, uint32_t count,

@@ -122,8 +122,7 @@ static wn_result create_pass(const wn_target *target, VkAttachmentLoadOp load, V
                                           .dependencyCount = WN_COUNT_OF(dependencies),
                                           .pDependencies = dependencies};
     const wn_context *context = target->context;
-    const VkResult result = context->vk.CreateRenderPass2(context->device, &info, NULL, out);
-    WN_TRY(wn_vulkan(&context->host, result, "vkCreateRenderPass2"));
+    WN_TRY(WN_CREATE(context, RenderPass2, &info, out));
     WN_NAME(context, RENDER_PASS, *out, "target");
     return WN_OK;
 }
@@ -144,10 +143,7 @@ static wn_result create_framebuffer(wn_target *target)
                                           .width = target->handles.desc.width,
                                           .height = target->handles.desc.height,
                                           .layers = 1};
-    const wn_context *context = target->context;
-    const VkResult result =
-        context->vk.CreateFramebuffer(context->device, &info, NULL, &target->framebuffer);
-    return wn_vulkan(&context->host, result, "vkCreateFramebuffer");
+    return WN_CREATE(target->context, Framebuffer, &info, &target->framebuffer);
 }
 
 static wn_target_image exposed(const wn_image *image)
