@@ -42,6 +42,10 @@ wn_result wn_device_create(const wn_device_desc *desc, wn_device **out)
                WN_MAX_FRAMES_IN_FLIGHT);
     WN_REQUIRE(&host, desc->instance_extensions || desc->instance_extension_count == 0,
                "desc->instance_extensions must not be null when its count is not zero");
+    for (uint32_t i = 0; i < desc->instance_extension_count; i++) {
+        WN_REQUIRE(&host, desc->instance_extensions[i],
+                   "desc->instance_extensions[%u] must not be null", i);
+    }
 
     wn_device *device = wn_allocate(&host, 1, sizeof *device);
     if (!device) {
@@ -89,6 +93,21 @@ static wn_frame_slot *current_slot(wn_device *device)
     return &device->slots[device->frame % device->frames_in_flight];
 }
 
+/* Vulkan may let a wait succeed once the device is lost, so Winnow remembers. */
+static wn_result check_not_lost(const wn_device *device)
+{
+    WN_CHECK(
+        &device->host, !device->lost, WN_ERROR_DEVICE_LOST,
+        "the device is lost, or a frame could not be submitted: destroy it and create another");
+    return WN_OK;
+}
+
+static wn_result noting_loss(wn_device *device, wn_result result)
+{
+    device->lost |= result == WN_ERROR_DEVICE_LOST;
+    return result;
+}
+
 static wn_result report_progress(const wn_device *device)
 {
     /* While no frame has finished, this wraps to WN_NO_FRAME. */
@@ -125,7 +144,8 @@ wn_result wn_device_begin_frame(wn_device *device, VkCommandBuffer *out)
              "wn_device_submit must end a frame before the next begins");
 
     wn_frame_slot *slot = current_slot(device);
-    WN_TRY(reclaim(device, slot));
+    WN_TRY(check_not_lost(device));
+    WN_TRY(noting_loss(device, reclaim(device, slot)));
     WN_TRY(report_progress(device));
     const VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                             .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
@@ -150,6 +170,8 @@ wn_result wn_device_submit(wn_device *device, VkSemaphore wait, VkSemaphore sign
     wn_frame_slot *slot = current_slot(device);
     device->recording = false;
     device->frame++;
+    WN_TRY(check_not_lost(device));
+    device->lost = true; /* Until it has been. */
     WN_TRY(wn_vulkan(host, vk->EndCommandBuffer(slot->cmd), "vkEndCommandBuffer"));
 
     /* The frame may reach a swapchain image from any stage: a draw, a blit or a dispatch. */
@@ -165,6 +187,7 @@ wn_result wn_device_submit(wn_device *device, VkSemaphore wait, VkSemaphore sign
     WN_TRY(wn_vulkan(host, vk->QueueSubmit(device->handles.queue, 1, &submit, slot->fence),
                      "vkQueueSubmit"));
     slot->pending = true;
+    device->lost = false;
     return WN_OK;
 }
 
@@ -174,7 +197,9 @@ wn_result wn_device_wait(wn_device *device)
         return WN_ERROR_INVALID_ARGUMENT;
     }
     const wn_functions *vk = &device->handles.context->vk;
-    WN_TRY(wn_vulkan(&device->host, vk->QueueWaitIdle(device->handles.queue), "vkQueueWaitIdle"));
+    const VkResult result = vk->QueueWaitIdle(device->handles.queue);
+    WN_TRY(noting_loss(device, wn_vulkan(&device->host, result, "vkQueueWaitIdle")));
+    WN_TRY(check_not_lost(device));
     device->first_unfinished_frame = device->frame;
     return report_progress(device);
 }

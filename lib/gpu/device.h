@@ -26,6 +26,7 @@ struct wn_device {
     uint64_t frame; /* The one being recorded, or else the next to be. */
     uint64_t first_unfinished_frame;
     bool recording;
+    bool lost; /* Or a frame was, which later ones would build on. */
 };
 
 /* A function for setting up or tearing down, when there is no context to take it from. Until the

@@ -44,16 +44,9 @@ static wn_result examine(const wn_device *device, const wn_context_desc *desc, c
                    device->handles.surface ? " that presents to the surface" : "");
 }
 
-/* Zero for a GPU that will not do. */
-static int strength(const wn_device *device, wn_context_desc desc, VkPhysicalDevice gpu)
+static int strength(VkPhysicalDeviceType type)
 {
-    desc.physical_device = gpu;
-    desc.logger = (wn_logger){0};
-    candidate found;
-    if (examine(device, &desc, &found) != WN_OK) {
-        return 0;
-    }
-    switch (found.properties.deviceType) {
+    switch (type) {
     case VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU:
         return 4;
     case VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU:
@@ -87,7 +80,15 @@ static wn_result choose(const wn_device *device, const wn_device_desc *desc,
     }
     int best = -1;
     for (uint32_t i = 0; i < count; i++) {
-        const int score = strength(device, *context, gpus[i]);
+        wn_context_desc silent = *context;
+        silent.physical_device = gpus[i];
+        silent.logger = (wn_logger){0};
+        candidate found;
+        const wn_result examined = examine(device, &silent, &found);
+        /* That is no reason to settle for a weaker one. */
+        WN_CHECK(host, examined != WN_ERROR_OUT_OF_MEMORY, examined,
+                 "out of memory while choosing a device");
+        const int score = examined == WN_OK ? strength(found.properties.deviceType) : 0;
         if (score > best) {
             best = score;
             context->physical_device = gpus[i];

@@ -54,7 +54,10 @@ WN_API const wn_device_handles *wn_device_get_handles(const wn_device *device);
  * command buffer that is recording. Frames count from 1. */
 WN_API wn_result wn_device_begin_frame(wn_device *device, VkCommandBuffer *out);
 
-/* Ends and submits the frame without waiting. The semaphores are optional, for a swapchain. */
+/* Ends and submits the frame without waiting. The semaphores are optional, for a swapchain.
+ *
+ * Once this has failed, or any of these three has found the device lost, they all give
+ * WN_ERROR_DEVICE_LOST and no further frame completes. Everything can still be destroyed. */
 WN_API wn_result wn_device_submit(wn_device *device, VkSemaphore wait, VkSemaphore signal);
 
 /* Waits for every submitted frame, so that their read-backs and statistics are ready. */
