@@ -73,6 +73,31 @@ static wn_result call_for(wn_pass *pass, const wn_view *view, const wn_range *ra
     return WN_OK;
 }
 
+static wn_result submit(wn_pass *pass, const wn_view *view, const wn_range *ranges, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        wn_call call;
+        WN_TRY(call_for(pass, view, &ranges[i], &call));
+        WN_TRY(wn_submit(pass, &call, &pass->vertices));
+    }
+    return WN_OK;
+}
+
+static wn_result queue_all_or_none(wn_pass *pass, const wn_view *view, const wn_range *ranges,
+                                   uint32_t count)
+{
+    const wn_queue_mark mark = wn_queue_get_mark(pass->queue);
+    wn_result result = submit(pass, view, ranges, count);
+    if (result == WN_OK) {
+        /* Even with no ranges, as the next cull may have some. */
+        result = wn_queue_watch(pass->queue, &view->outputs_version);
+    }
+    if (result != WN_OK) {
+        wn_queue_rewind(pass->queue, mark);
+    }
+    return result;
+}
+
 wn_result wn_cmd_draw_view(wn_pass *pass, const wn_view *view, uint32_t batch, wn_phase phase)
 {
     WN_TRY(wn_pass_status(pass));
@@ -89,15 +114,8 @@ wn_result wn_cmd_draw_view(wn_pass *pass, const wn_view *view, uint32_t batch, w
         WN_TRY(call_for(pass, view, &ranges[i], &call));
         WN_TRY(wn_pass_rehearse(pass, &call));
     }
-    if (pass->queue) {
-        /* Even with no ranges, as the next cull may have some. */
-        WN_TRY(wn_queue_watch(pass->queue, &view->outputs_version));
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        WN_TRY(call_for(pass, view, &ranges[i], &call));
-        WN_TRY(wn_submit(pass, &call, &pass->vertices));
-    }
-    return WN_OK;
+    return pass->queue ? queue_all_or_none(pass, view, ranges, count)
+                       : submit(pass, view, ranges, count);
 }
 
 wn_result wn_cmd_draw_ranges(VkCommandBuffer cmd, const wn_view *view, uint32_t batch,

@@ -101,6 +101,15 @@ wn_result wn_pass_rehearse(wn_pass *pass, const wn_call *call);
 
 wn_result wn_queue_add(wn_queue *queue, const wn_call *call, const wn_vertices *vertices);
 
+/* How full a queue was, for taking back the calls that were added since. */
+typedef struct wn_queue_mark {
+    size_t count, job_count;
+    uint32_t words;
+} wn_queue_mark;
+
+wn_queue_mark wn_queue_get_mark(const wn_queue *queue);
+void wn_queue_rewind(wn_queue *queue, wn_queue_mark mark);
+
 /* Makes the queue stale once this version of a view's outputs changes. It must last the frame. */
 wn_result wn_queue_watch(wn_queue *queue, const uint64_t *version);
 

@@ -107,6 +107,18 @@ wn_result wn_queue_add(wn_queue *queue, const wn_call *call, const wn_vertices *
     return WN_OK;
 }
 
+wn_queue_mark wn_queue_get_mark(const wn_queue *queue)
+{
+    return (wn_queue_mark){queue->count, queue->preparation.job_count, queue->preparation.words};
+}
+
+void wn_queue_rewind(wn_queue *queue, wn_queue_mark mark)
+{
+    queue->count = mark.count;
+    queue->preparation.job_count = mark.job_count;
+    queue->preparation.words = mark.words;
+}
+
 wn_result wn_queue_watch(wn_queue *queue, const uint64_t *version)
 {
     for (size_t i = 0; i < queue->watch_count; i++) {
