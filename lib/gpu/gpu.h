@@ -185,6 +185,7 @@ struct wn_context {
     wn_lock lock; /* Guards all below. */
     wn_retiree *retired, *last_retired;
     wn_transient_pool uploads, parameters;
+    uint32_t scenes_made;
     struct wn_kernels *kernels;
     wn_buffer *zeros;    /* See wn_zeros. */
     wn_retiree *drawing; /* What lib/draw keeps, to be destroyed with the context. */

@@ -15,13 +15,13 @@ wn_result wn_refuse_id(const wn_scene *scene, const wn_instance_id *ids, uint32_
 static bool is_vouched_for(const wn_scene *scene, wn_instance_id id)
 {
     const uint32_t index = wn_instance_index(id);
-    const uint64_t generation = id >> 32;
+    const uint32_t generation = wn_generation_of(scene, id);
     return index < scene->index_count && generation != 0 && scene->vouched[index] == generation;
 }
 
 static void vouch_for(wn_scene *scene, wn_instance_id id)
 {
-    const uint64_t generation = id >> 32;
+    const uint32_t generation = wn_generation_of(scene, id);
     scene->vouched[wn_instance_index(id)] = generation <= UINT8_MAX ? (uint8_t)generation : 0;
 }
 

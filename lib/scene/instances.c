@@ -37,7 +37,7 @@ void wn_count_instance(wn_mesh *mesh)
     }
 }
 
-/* The id of a call's addition number `i`. */
+/* The id of a call's addition number `i`, without the scene's signature. */
 static wn_instance_id next_id(const wn_scene *scene, uint32_t i)
 {
     return i < scene->free_count ? scene->free_ids[scene->free_count - 1 - i]
@@ -142,7 +142,7 @@ wn_result wn_scene_add_instances_at(wn_scene *scene, const wn_instance_desc *ins
                               facings_of(desc, wn_is_mirrored(&desc->transform)));
     }
     for (uint32_t i = 0; ids && i < count; i++) {
-        ids[i] = next_id(scene, i);
+        ids[i] = next_id(scene, i) ^ scene->signature;
     }
     scene->free_count -= count - fresh;
     scene->index_count += fresh;
@@ -188,8 +188,8 @@ wn_result wn_scene_remove_instances(wn_scene *scene, const wn_instance_id *ids, 
             scene->vouched[index] = 0;
         }
         /* An index whose generation would wrap is never used again. */
-        if (ids[i] >> 32 < UINT32_MAX) {
-            edits->freed[edits->freed_count++] = ids[i] + 2 * GENERATION;
+        if (wn_generation_of(scene, ids[i]) < UINT32_MAX) {
+            edits->freed[edits->freed_count++] = (ids[i] ^ scene->signature) + 2 * GENERATION;
         }
     }
     return WN_OK;

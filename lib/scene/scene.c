@@ -6,6 +6,17 @@
 
 enum { LEAST_EXPANDED_TRIANGLES = 256, SORTED_BY_A_WORKGROUP = 1 << 13 };
 
+/* In the top 24 bits. A context's scenes count up from a place that its address gives, so theirs
+ * differ for certain, and another context's all but certainly. */
+static uint64_t new_signature(wn_context *context)
+{
+    const uint64_t start = (uintptr_t)context * UINT64_C(0x9E3779B97F4A7C15) >> 40;
+    wn_lock_acquire(&context->lock);
+    const uint32_t number = context->scenes_made++;
+    wn_lock_release(&context->lock);
+    return (start + number) << 40;
+}
+
 wn_result wn_scene_create(wn_context *context, const wn_scene_desc *desc, wn_scene **out)
 {
     if (!context) {
@@ -23,6 +34,7 @@ wn_result wn_scene_create(wn_context *context, const wn_scene_desc *desc, wn_sce
         return WN_ERROR_OUT_OF_MEMORY;
     }
     scene->context = context;
+    scene->signature = new_signature(context);
     scene->expected_instances = expected;
     const uint32_t least = wanted.least_expanded_triangles;
     scene->least_expanded_triangles = least > 0 ? least : LEAST_EXPANDED_TRIANGLES;

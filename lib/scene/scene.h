@@ -153,7 +153,8 @@ typedef struct wn_reorder_plan {
 
 struct wn_scene {
     wn_context *context;
-    wn_buffer *header; /* A WnScene. */
+    wn_buffer *header;  /* A WnScene. */
+    uint64_t signature; /* XORed into instances' ids for the host, so another scene's are stale. */
     uint32_t expected_instances, least_expanded_triangles, sorted_per_update;
     uint32_t instance_arrays; /* A bit for each that it needs. */
     WnOrigin origin;
@@ -270,10 +271,15 @@ static inline uint32_t wn_mesh_of(const wn_scene *scene, wn_instance_id id)
     return scene->instances[wn_instance_index(id)].traits & WN_TRAIT_MESH_MASK;
 }
 
+static inline uint32_t wn_generation_of(const wn_scene *scene, wn_instance_id id)
+{
+    return (uint32_t)((id ^ scene->signature) >> 32);
+}
+
 static inline bool wn_is_live(const wn_scene *scene, wn_instance_id id)
 {
     const uint32_t index = wn_instance_index(id);
-    const uint32_t generation = (uint32_t)(id >> 32);
+    const uint32_t generation = wn_generation_of(scene, id);
     return index < scene->index_count && generation % 2 == 1 &&
            scene->instances[index].generation == generation;
 }
