@@ -40,6 +40,10 @@ static wn_result check_depth(const wn_host *host, const wn_depth *depth, const V
     const float limit = WN_MAX_VIEWPORT;
     WN_REQUIRE(host, depth->view, "depths[%u].view must not be null", i);
     WN_REQUIRE(host, depth_step(depth->format) >= 0, "depths[%u].format must be a depth format", i);
+    WN_REQUIRE(host, wn_is_sample_count(depth->samples),
+               "depths[%u].samples must be a power of two, at most 64", i);
+    WN_REQUIRE(host, wn_sampled_layout(depth->layout),
+               "depths[%u].layout must be one that shaders can sample in", i);
     WN_REQUIRE(host, depth->margin >= 0 && isfinite(depth->margin),
                "depths[%u].margin must be finite and not negative", i);
     WN_CHECK(host, v->width <= limit && fabsf(v->height) <= limit, WN_ERROR_LIMIT,
@@ -108,10 +112,9 @@ static wn_result prepare(wn_view *view, uint32_t eye, const wn_depth *depths, ui
         WN_TRY(wn_buffer_allocate(context, size, 0, WN_MEMORY_DEVICE, &b->larger));
         wn_name_buffer(b->larger, "depth pyramid");
     }
-    const wn_texture_slots image = {
-        .mask = 1,
-        .at = {{wn_shared_sampler(context, WN_SAMPLING_NEAREST), depth->view,
-                depth->layout ? depth->layout : VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL}}};
+    const wn_texture_slots image = {.mask = 1,
+                                    .at = {{wn_shared_sampler(context, WN_SAMPLING_NEAREST),
+                                            depth->view, wn_sampled_layout(depth->layout)}}};
     return wn_texture_set(context, &image, &b->image);
 }
 

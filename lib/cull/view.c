@@ -179,7 +179,7 @@ const wn_range *wn_view_ranges(const wn_view *view, uint32_t batch, wn_phase pha
 {
     uint32_t first = 0;
     uint32_t end = 0;
-    if (batch < wn_view_batch_count(view)) {
+    if (batch < wn_view_batch_count(view) && (uint32_t)phase <= WN_PHASE_AGAINST_DEPTH) {
         const wn_batch_ranges *ranges = &view->table.batches[batch];
         first = ranges->first + (phase == WN_PHASE_LATE ? ranges->writing_depth : 0);
         end = ranges->first + (phase == WN_PHASE_EARLY ? ranges->writing_depth

@@ -1,7 +1,7 @@
 /* A material's life, and its cache of pipelines. */
 #include "draw/material.h"
 
-#include "gpu/bindings.h"
+#include "gpu/properties.h"
 #include "gpu/shader.h"
 
 #include <math.h>
@@ -15,7 +15,25 @@ typedef struct wn_cached_pipeline {
 static bool has_host_pipelines(const wn_material_desc *desc)
 {
     const VkPipeline *given = desc->host.facing;
-    return given[WN_FACING_NORMAL] || given[WN_FACING_MIRRORED] || given[WN_FACING_BOTH];
+    return given[WN_FACING_NORMAL] || given[WN_FACING_MIRRORED] || given[WN_FACING_BOTH] ||
+           given[WN_FACING_MIXED];
+}
+
+/* Dual-source factors and the advanced operations need features, which are the host's to enable. */
+static bool is_blend_state(const VkPipelineColorBlendAttachmentState *state)
+{
+    const uint32_t factors[] = {state->srcColorBlendFactor, state->dstColorBlendFactor,
+                                state->srcAlphaBlendFactor, state->dstAlphaBlendFactor};
+    const uint32_t operations[] = {state->colorBlendOp, state->alphaBlendOp};
+    bool valid =
+        state->blendEnable <= VK_TRUE && state->colorWriteMask < 2 * VK_COLOR_COMPONENT_A_BIT;
+    for (size_t i = 0; i < WN_COUNT_OF(factors); i++) {
+        valid &= factors[i] <= VK_BLEND_FACTOR_ONE_MINUS_SRC1_ALPHA;
+    }
+    for (size_t i = 0; i < WN_COUNT_OF(operations); i++) {
+        valid &= operations[i] <= VK_BLEND_OP_MAX || wn_is_of_extension(operations[i]);
+    }
+    return valid;
 }
 
 static wn_result check_desc(const wn_context *context, const wn_material_desc *desc)
@@ -33,6 +51,10 @@ static wn_result check_desc(const wn_context *context, const wn_material_desc *d
                "desc->depth_bias and desc->depth_bias_slope must be finite");
     WN_REQUIRE(host, !desc->shadow_caster || desc->shadow_caster->context == context,
                "desc->shadow_caster must belong to this context");
+    WN_REQUIRE(host, wn_properties_are_of(context, desc->properties),
+               "desc->properties must belong to this context");
+    WN_CHECK(host, !desc->custom_blend || is_blend_state(desc->custom_blend), WN_ERROR_INVALID_ENUM,
+             "desc->custom_blend must hold only Vulkan's enumerators and bits");
     WN_TRY(wn_check_enum(host, desc->cull, WN_CULL_NONE + 1, "desc->cull"));
     WN_TRY(wn_check_enum(host, desc->depth_test, WN_DEPTH_ALWAYS + 1, "desc->depth_test"));
     WN_TRY(wn_check_enum(host, desc->depth_write, WN_DEPTH_WRITE_OFF + 1, "desc->depth_write"));
@@ -72,6 +94,11 @@ static wn_result load_shaders(wn_material *material, const wn_material_desc *des
     if (desc->mesh.words) {
         WN_TRY(wn_spirv_check(&context->host, desc->mesh, VK_SHADER_STAGE_MESH_BIT_EXT,
                               "desc->mesh", &material->texture_slots));
+        material->mesh_knows_view = wn_spirv_reads_view_index(desc->mesh);
+        WN_CHECK(&context->host, !material->mesh_knows_view || context->multiview_mesh_shaders,
+                 WN_ERROR_UNSUPPORTED,
+                 "desc->mesh must not define WN_MESH_MULTIVIEW or read gl_ViewIndex: the device "
+                 "lacks multiviewMeshShader");
         WN_TRY(wn_shader_module_create(context, desc->mesh, &material->mesh));
     }
     if (desc->fragment.words) {

@@ -36,6 +36,7 @@ struct wn_material {
     VkPipelineLayout layout; /* Null if the host does its own pushing. */
 
     VkShaderModule vertex, mesh, fragment;
+    bool mesh_knows_view; /* It reads gl_ViewIndex. */
     wn_inputs inputs;
     uint32_t texture_slots;
     uint32_t constants[WN_MAX_CONSTANTS];

@@ -1,6 +1,8 @@
 /* A pass's life, and its state other than geometry. */
 #include "draw/pass.h"
 
+#include "gpu/target.h"
+
 #include <string.h>
 
 /* No handle has this value. All targets with the same formats have compatible render passes. */
@@ -26,16 +28,45 @@ static wn_attachments attachments_of(const wn_target *target)
                             .render_pass_key = TARGET_KEY};
 }
 
+static bool is_between(VkFormat format, VkFormat first, VkFormat last)
+{
+    return format >= first && format <= last;
+}
+
+static wn_result check_attachments(const wn_context *context, const wn_attachments *given)
+{
+    const wn_host *host = &context->host;
+    const VkFormat *colours = given->colour_formats;
+    const VkFormat depth = given->depth_format;
+    const VkFormat stencil = given->stencil_format;
+    WN_REQUIRE(host, given->render_pass || colours[0] || depth || stencil,
+               "desc must have a target, or attachments with a format");
+    for (uint32_t i = 0; i < WN_MAX_COLOUR_ATTACHMENTS && colours[i]; i++) {
+        WN_REQUIRE(host,
+                   (uint32_t)colours[i] < VK_FORMAT_D16_UNORM || wn_is_of_extension(colours[i]),
+                   "desc->attachments.colour_formats[%u] must be an uncompressed colour format", i);
+    }
+    WN_REQUIRE(host,
+               !depth || (is_between(depth, VK_FORMAT_D16_UNORM, VK_FORMAT_D32_SFLOAT_S8_UINT) &&
+                          depth != VK_FORMAT_S8_UINT),
+               "desc->attachments.depth_format must have depth, or be undefined");
+    WN_REQUIRE(host,
+               !stencil || is_between(stencil, VK_FORMAT_S8_UINT, VK_FORMAT_D32_SFLOAT_S8_UINT),
+               "desc->attachments.stencil_format must have stencil, or be undefined");
+    WN_REQUIRE(host, wn_is_sample_count(given->samples),
+               "desc->attachments.samples (%u) must be a power of two, at most 64", given->samples);
+    WN_CHECK(host,
+             given->render_pass ||
+                 (uint64_t)given->view_mask >> WN_MIN(context->max_views, 32) == 0,
+             WN_ERROR_UNSUPPORTED,
+             "desc->attachments.view_mask (0x%x) must be within the device's %u views",
+             given->view_mask, context->max_views);
+    return WN_OK;
+}
+
 static wn_result intern_attachments(wn_context *context, const wn_attachments *given,
                                     const wn_attachments **out)
 {
-    const wn_host *host = &context->host;
-    WN_REQUIRE(host,
-               given->render_pass || given->colour_formats[0] || given->depth_format ||
-                   given->stencil_format,
-               "desc must have a target, or attachments with a format");
-    WN_REQUIRE(host, given->samples <= 64 && (given->samples & (given->samples - 1)) == 0,
-               "desc->attachments.samples (%u) must be a power of two, at most 64", given->samples);
     wn_attachments key;
     memset(&key, 0, sizeof key); /* Padding too. */
     memcpy(key.colour_formats, given->colour_formats, sizeof key.colour_formats);
@@ -86,6 +117,8 @@ wn_result wn_begin_pass(VkCommandBuffer cmd, wn_context *context, const wn_pass_
                "desc->camera must belong to this context");
     WN_CHECK(host, !camera || camera->aimed, WN_ERROR_INVALID_OPERATION,
              "desc->camera must be given a camera with wn_view_set_camera first");
+    WN_TRY(desc->target ? wn_target_check_begun(context, desc->target)
+                        : check_attachments(context, &desc->attachments));
 
     wn_commons *commons;
     WN_TRY(wn_commons_get(context, &commons));

@@ -12,6 +12,20 @@ static wn_variant variant_of(const wn_pass *pass, const wn_call *call, const wn_
                         .mesh_tasks = call->source == WN_SOURCE_MESH_TASKS};
 }
 
+/* Of a host's own render pass, Winnow does not know the view mask. */
+static wn_result check_multiview(const wn_pass *pass, const wn_material *material,
+                                 const wn_variant *variant)
+{
+    const wn_context *context = pass->context;
+    const uint32_t views = variant->mesh_tasks ? pass->attachments->view_mask : 0;
+    WN_CHECK(&context->host, !views || context->multiview_mesh_shaders, WN_ERROR_UNSUPPORTED,
+             "mesh tasks must not be drawn with a view_mask: the device lacks multiviewMeshShader");
+    WN_CHECK(&context->host, !(views & 2U) || !pass->viewpoint.stereo || material->mesh_knows_view,
+             WN_ERROR_INVALID_OPERATION,
+             "the material's mesh shader must define WN_MESH_MULTIVIEW to draw the right eye");
+    return WN_OK;
+}
+
 static wn_result bind_pipeline(wn_pass *pass, const wn_material *material, wn_variant variant)
 {
     wn_bound *bound = &pass->bound;
@@ -19,6 +33,7 @@ static wn_result bind_pipeline(wn_pass *pass, const wn_material *material, wn_va
         bound->material = NULL;
         bound->variant = variant;
         VkPipeline pipeline;
+        WN_TRY(check_multiview(pass, material, &bound->variant));
         WN_TRY(wn_material_pipeline(material, &bound->variant, pass->render_pass, &pipeline));
         pass->context->vk.CmdBindPipeline(pass->cmd, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
         bound->material = material;
@@ -179,7 +194,8 @@ wn_result wn_pass_rehearse(wn_pass *pass, const wn_call *call)
         return wn_material_check(call->material, call->topology, call->facing);
     }
     const wn_variant variant = variant_of(pass, call, &pass->vertices);
+    const wn_material *material = wn_material_for(call->material, pass->viewpoint.shadow);
     VkPipeline pipeline;
-    return wn_material_pipeline(wn_material_for(call->material, pass->viewpoint.shadow), &variant,
-                                pass->render_pass, &pipeline);
+    WN_TRY(check_multiview(pass, material, &variant));
+    return wn_material_pipeline(material, &variant, pass->render_pass, &pipeline);
 }

@@ -21,6 +21,19 @@ void wn_bindings_destroy(wn_context *context);
 VkPipelineLayout wn_shared_layout(const wn_context *context);
 VkSampler wn_shared_sampler(const wn_context *context, wn_sampling sampling);
 
+/* The layout that a user gave for an image to be sampled, or the default. Undefined if shaders
+ * cannot sample in it. Those of extensions are the host's to get right. */
+static inline VkImageLayout wn_sampled_layout(VkImageLayout given)
+{
+    const bool readable = given == VK_IMAGE_LAYOUT_GENERAL ||
+                          given == VK_IMAGE_LAYOUT_DEPTH_STENCIL_READ_ONLY_OPTIMAL ||
+                          given == VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL ||
+                          wn_is_of_extension(given);
+    return readable ? given
+           : given  ? VK_IMAGE_LAYOUT_UNDEFINED
+                    : VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
+}
+
 typedef struct wn_texture_slots {
     uint32_t mask; /* Only these slots of `at` mean anything. */
     VkDescriptorImageInfo at[WN_MAX_TEXTURES];

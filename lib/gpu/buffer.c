@@ -24,6 +24,13 @@ VkDeviceAddress wn_buffer_address(const wn_context *context, VkBuffer buffer)
     return context->vk.GetBufferDeviceAddress(context->device, &info);
 }
 
+VkDeviceSize wn_buffer_room(const wn_context *context, VkBuffer buffer)
+{
+    VkMemoryRequirements memory;
+    context->vk.GetBufferMemoryRequirements(context->device, buffer, &memory);
+    return memory.size;
+}
+
 static const char *const default_names[] = {[WN_MEMORY_DEVICE] = "buffer",
                                             [WN_MEMORY_UPLOAD] = "staging",
                                             [WN_MEMORY_PARAMETERS] = "parameters",
@@ -168,10 +175,7 @@ wn_result wn_buffer_wrap(wn_context *context, VkBuffer buffer, VkDeviceSize offs
     WN_REQUIRE(host, buffer && desc && out, "buffer, desc and out must not be null");
     WN_TRY(check_desc(host, desc));
     WN_REQUIRE(host, offset % 16 == 0, "offset (%" PRIu64 ") must be a multiple of 16", offset);
-    /* Vulkan does not tell a buffer's size, only the memory that it takes, which is no less. */
-    VkMemoryRequirements memory;
-    context->vk.GetBufferMemoryRequirements(context->device, buffer, &memory);
-    WN_REQUIRE(host, wn_fits(offset, desc->size, memory.size),
+    WN_REQUIRE(host, wn_fits(offset, desc->size, wn_buffer_room(context, buffer)),
                "offset (%" PRIu64 ") + desc->size (%" PRIu64 ") must fit the buffer", offset,
                desc->size);
 

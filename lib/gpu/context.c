@@ -10,13 +10,16 @@ static void read_properties(wn_context *context)
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
     VkPhysicalDeviceMaintenance3Properties maintenance = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES, .pNext = &subgroups};
+    VkPhysicalDeviceMultiviewProperties multiview = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MULTIVIEW_PROPERTIES, .pNext = &maintenance};
     VkPhysicalDeviceProperties2 properties = {
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &maintenance};
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &multiview};
     context->vk.GetPhysicalDeviceProperties2(context->physical_device, &properties);
     context->vk.GetPhysicalDeviceMemoryProperties(context->physical_device, &context->memory);
     context->properties = properties.properties;
     context->subgroup_size = subgroups.subgroupSize;
     context->max_allocation = maintenance.maxMemoryAllocationSize;
+    context->max_views = multiview.maxMultiviewViewCount;
 }
 
 wn_result wn_context_create(const wn_context_desc *desc, wn_context **out)
@@ -44,6 +47,7 @@ wn_result wn_context_create(const wn_context_desc *desc, wn_context **out)
     context->gpu_allocator = desc->gpu_allocator;
     context->features = requirements.optional_features &
                         ~(vk.CmdDrawMeshTasksIndirectEXT ? 0U : WN_FEATURE_MESH_SHADER);
+    context->multiview_mesh_shaders = requirements.mesh_shader.multiviewMeshShader;
     read_properties(context);
     wn_lock_create(&context->lock);
     wn_lock_create(&context->tally_lock);
@@ -98,7 +102,9 @@ wn_result wn_begin_frame(wn_context *context, uint64_t frame, uint64_t completed
     }
     const wn_host *host = &context->host;
     const uint64_t first_unfinished = completed + 1; /* WN_NO_FRAME wraps to 0. */
-    WN_REQUIRE(host, frame >= context->frame && frame != WN_NO_FRAME,
+    /* Staging memory marks itself as busy with the highest numbers. */
+    WN_REQUIRE(host, frame <= INT64_MAX, "frame (%" PRIu64 ") must be below 2^63", frame);
+    WN_REQUIRE(host, frame >= context->frame,
                "frame (%" PRIu64 ") must be the current one (%" PRIu64 ") or a later one", frame,
                context->frame);
     WN_REQUIRE(host, first_unfinished <= frame,

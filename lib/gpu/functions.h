@@ -113,6 +113,18 @@ static inline wn_host wn_host_of(const wn_context_desc *desc)
     return wn_host_with(desc->logger, desc->allocator);
 }
 
+/* Whether a Vulkan enumerator lies where extensions and later versions put theirs. */
+static inline bool wn_is_of_extension(uint32_t value)
+{
+    return value >= 1000000000 && value < 1010000000;
+}
+
+/* Or 0, for the default. */
+static inline bool wn_is_sample_count(uint32_t samples)
+{
+    return samples <= VK_SAMPLE_COUNT_64_BIT && (samples & (samples - 1)) == 0;
+}
+
 /* Translates the result of a Vulkan call, and logs a failure under the call's name. */
 static inline wn_result wn_vulkan(const wn_host *host, VkResult result, const char *call)
 {

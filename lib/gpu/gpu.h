@@ -64,6 +64,9 @@ wn_result wn_buffer_allocate(wn_context *context, VkDeviceSize size, uint32_t us
 /* Of a buffer with device address usage. */
 VkDeviceAddress wn_buffer_address(const wn_context *context, VkBuffer buffer);
 
+/* Vulkan does not tell a buffer's size, only the memory that it takes, which is no less. */
+VkDeviceSize wn_buffer_room(const wn_context *context, VkBuffer buffer);
+
 /* Destroys at once a buffer that no unfinished frame uses. Accepts NULL. */
 void wn_buffer_free(wn_buffer *buffer);
 
@@ -174,6 +177,8 @@ struct wn_context {
     VkPhysicalDeviceMemoryProperties memory;
     uint32_t subgroup_size;
     VkDeviceSize max_allocation;
+    uint32_t max_views; /* Of multiview. */
+    bool multiview_mesh_shaders;
     struct wn_bindings *bindings;
 
     uint64_t frame;

@@ -117,11 +117,12 @@ wn_result wn_properties_set_texture(wn_properties *properties, uint32_t slot,
     WN_REQUIRE(&context->host, texture->view, "texture->view must not be null");
     WN_REQUIRE(&context->host, (uint32_t)texture->sampling < WN_SAMPLING_COUNT,
                "texture->sampling (%d) must be a wn_sampling", (int)texture->sampling);
+    const VkImageLayout layout = wn_sampled_layout(texture->layout);
+    WN_REQUIRE(&context->host, layout, "texture->layout must be one that shaders can sample in");
     properties->textures.mask |= 1U << slot;
     properties->textures.at[slot] = (VkDescriptorImageInfo){
         texture->sampler ? texture->sampler : wn_shared_sampler(context, texture->sampling),
-        texture->view,
-        texture->layout ? texture->layout : VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL};
+        texture->view, layout};
     return WN_OK;
 }
 
@@ -178,13 +179,18 @@ wn_result wn_zeros(wn_context *context, wn_span *out)
     return result;
 }
 
+bool wn_properties_are_of(const wn_context *context, const wn_properties *properties)
+{
+    return !properties || properties->context == context;
+}
+
 wn_result wn_properties_snapshot(wn_context *context, wn_arena *arena, const wn_properties *base,
                                  const wn_properties *overrides, uint32_t texture_slots,
                                  wn_snapshot *out)
 {
     static const wn_properties empty = {0};
     WN_REQUIRE(&context->host,
-               (!base || base->context == context) && (!overrides || overrides->context == context),
+               wn_properties_are_of(context, base) && wn_properties_are_of(context, overrides),
                "properties must belong to this context");
     base = base ? base : &empty;
     overrides = overrides ? overrides : &empty;

@@ -16,6 +16,9 @@ wn_result wn_zeros(wn_context *context, wn_span *out);
 /* A count for indirect draws that limits none. It comes with the zeros, after them. */
 wn_span wn_no_limit(const wn_context *context);
 
+/* True of NULL too. */
+bool wn_properties_are_of(const wn_context *context, const wn_properties *properties);
+
 /* Copies `base` with what is set in `overrides` on top; either may be NULL. Refuses a block of
  * another context, and a slot in `texture_slots` (see wn_spirv_check) that neither block sets. */
 wn_result wn_properties_snapshot(wn_context *context, wn_arena *arena, const wn_properties *base,

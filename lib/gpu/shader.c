@@ -12,8 +12,10 @@ enum {
     CLASS_UNIFORM_CONSTANT = 0,
     CLASS_UNIFORM = 2,
     CLASS_STORAGE_BUFFER = 12,
+    DECORATION_BUILT_IN = 11,
     DECORATION_BINDING = 33,
     DECORATION_SET = 34,
+    BUILT_IN_VIEW_INDEX = 4440,
 };
 
 /* Just enough of a module to refuse one that the shared layout cannot serve, which a driver would
@@ -74,6 +76,8 @@ wn_result wn_spirv_check(const wn_host *host, wn_spirv spirv, VkShaderStageFlagB
                          const char *name, uint32_t *texture_slots)
 {
     const size_t count = spirv.size / sizeof *spirv.words;
+    WN_REQUIRE(host, (uintptr_t)spirv.words % sizeof *spirv.words == 0,
+               "%s must be aligned to 4 bytes", name);
     WN_REQUIRE(host,
                spirv.words && spirv.size % sizeof *spirv.words == 0 && count > SPIRV_HEADER_WORDS &&
                    spirv.words[0] == SPIRV_MAGIC,
@@ -106,6 +110,17 @@ wn_result wn_spirv_check(const wn_host *host, wn_spirv spirv, VkShaderStageFlagB
         name, WN_MAX_TEXTURES - 1);
     *texture_slots |= found.texture_slots;
     return WN_OK;
+}
+
+bool wn_spirv_reads_view_index(wn_spirv spirv)
+{
+    bool found = false;
+    wn_instruction instruction = {0};
+    while (!found && wn_spirv_next(spirv, &instruction)) {
+        found = instruction.opcode == OP_DECORATE && instruction.word[2] == DECORATION_BUILT_IN &&
+                instruction.word[3] == BUILT_IN_VIEW_INDEX;
+    }
+    return found;
 }
 
 wn_result wn_shader_module_create(const wn_context *context, wn_spirv spirv, VkShaderModule *out)

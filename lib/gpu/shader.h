@@ -12,6 +12,9 @@
 wn_result wn_spirv_check(const wn_host *host, wn_spirv spirv, VkShaderStageFlagBits stage,
                          const char *name, uint32_t *texture_slots);
 
+/* Of a module that has passed that check. */
+bool wn_spirv_reads_view_index(wn_spirv spirv);
+
 wn_result wn_shader_module_create(const wn_context *context, wn_spirv spirv, VkShaderModule *out);
 
 /* For the constants with ids 0, 1, ... It points into both arrays. */

@@ -1,6 +1,6 @@
-#include "gpu/image.h"
+#include "gpu/target.h"
 
-#include <winnow/target.h>
+#include "gpu/image.h"
 
 /* The render pass's attachments are those of these that the target has, in this order. */
 typedef enum role { COLOUR, DEPTH, RESOLVED_COLOUR, RESOLVED_DEPTH, ROLE_COUNT } role;
@@ -194,7 +194,7 @@ static wn_result check_desc(const wn_host *host, const wn_target_desc *desc)
                "desc->depth_format (%d) must be D16_UNORM, X8_D24_UNORM_PACK32, D32_SFLOAT or "
                "undefined",
                (int)depth);
-    WN_REQUIRE(host, desc->samples <= 64 && (desc->samples & (desc->samples - 1)) == 0,
+    WN_REQUIRE(host, wn_is_sample_count(desc->samples),
                "desc->samples (%u) must be a power of two, at most 64", desc->samples);
     return WN_OK;
 }
@@ -233,6 +233,15 @@ void wn_target_destroy(wn_target *target)
 const wn_target_handles *wn_target_get_handles(const wn_target *target)
 {
     return target ? &target->handles : NULL;
+}
+
+wn_result wn_target_check_begun(const wn_context *context, const wn_target *target)
+{
+    WN_REQUIRE(&context->host, target->context == context,
+               "desc->target must belong to this context");
+    WN_CHECK(&context->host, target->state == DRAWING, WN_ERROR_INVALID_OPERATION,
+             "wn_cmd_begin_target must begin desc->target before a pass draws to it");
+    return WN_OK;
 }
 
 wn_result wn_cmd_begin_target(VkCommandBuffer cmd, wn_target *target, const wn_clear *clear)

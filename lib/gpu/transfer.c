@@ -71,6 +71,10 @@ wn_result wn_cmd_read_back(VkCommandBuffer cmd, wn_context *context, wn_span sou
     WN_REQUIRE(&context->host, cmd && out, "cmd and out must not be null");
     WN_REQUIRE(&context->host, source.buffer && source.size > 0,
                "source must have a buffer and a size");
+    WN_REQUIRE(&context->host,
+               wn_fits(source.offset, source.size, wn_buffer_room(context, source.buffer)),
+               "source.offset (%" PRIu64 ") + size (%" PRIu64 ") must fit the buffer",
+               source.offset, source.size);
     WN_TRY(wn_readback_allocate(context, source.size, out));
     copy_in_order(cmd, context, source, wn_readback_span(*out));
     return WN_OK;

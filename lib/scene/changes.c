@@ -62,7 +62,6 @@ static void hand_over(wn_scene *scene, wn_mesh *from, wn_mesh *to)
 static wn_result change(wn_scene *scene, const wn_instance_id *ids, uint32_t count, request r)
 {
     uint32_t traits = 0;
-    WN_REQUIRE(&scene->context->host, ids || count == 0, "ids must not be null");
     WN_TRY(wn_check_ids(scene, ids, count));
     WN_TRY(reserve(scene, count));
     for (uint32_t i = 0; i < count; i++) {
@@ -98,6 +97,7 @@ wn_result wn_scene_swap_meshes(wn_scene *scene, const wn_instance_id *ids, const
         return WN_ERROR_INVALID_ARGUMENT;
     }
     const wn_host *host = &scene->context->host;
+    WN_TRY(wn_check_id_count(scene, ids, count));
     WN_REQUIRE(host, meshes || count == 0, "meshes must not be null");
     for (uint32_t i = 0; i < count; i++) {
         WN_CHECK(host, wn_is_mesh(scene, meshes[i]), WN_ERROR_STALE_ID,
@@ -123,6 +123,7 @@ wn_result wn_scene_override_bounds(wn_scene *scene, const wn_instance_id *ids, c
     if (!scene) {
         return WN_ERROR_INVALID_ARGUMENT;
     }
+    WN_TRY(wn_check_id_count(scene, ids, count));
     for (uint32_t i = 0; bounds && i < count; i++) {
         WN_REQUIRE(&scene->context->host, wn_box_is_valid(&bounds[i]),
                    "bounds[%u] must have min <= max, finite and within WN_MAX_COORDINATE", i);

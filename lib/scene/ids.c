@@ -12,6 +12,15 @@ wn_result wn_refuse_id(const wn_scene *scene, const wn_instance_id *ids, uint32_
                    "ids[%u] (0x%" PRIx64 ") must be a live instance of this scene", i, ids[i]);
 }
 
+wn_result wn_check_id_count(const wn_scene *scene, const wn_instance_id *ids, uint32_t count)
+{
+    const wn_host *host = &scene->context->host;
+    WN_REQUIRE(host, ids || count == 0, "ids must not be null");
+    WN_CHECK(host, count <= WN_MAX_INSTANCES, WN_ERROR_LIMIT,
+             "count (%u) must not pass WN_MAX_INSTANCES", count);
+    return WN_OK;
+}
+
 static bool is_vouched_for(const wn_scene *scene, wn_instance_id id)
 {
     const uint32_t index = wn_instance_index(id);
@@ -27,6 +36,7 @@ static void vouch_for(wn_scene *scene, wn_instance_id id)
 
 wn_result wn_check_ids(wn_scene *scene, const wn_instance_id *ids, uint32_t count)
 {
+    WN_TRY(wn_check_id_count(scene, ids, count));
     WN_TRY(WN_RESERVE_ZEROED(&scene->context->host, scene->vouched, scene->vouched_capacity,
                              count > 0 ? scene->index_count : 0));
     for (uint32_t i = 0; i < count;) {

@@ -162,7 +162,7 @@ wn_result wn_scene_remove_instances(wn_scene *scene, const wn_instance_id *ids, 
     }
     const wn_host *host = &scene->context->host;
     wn_edits *edits = &scene->edits;
-    WN_REQUIRE(host, ids || count == 0, "ids must not be null");
+    WN_TRY(wn_check_id_count(scene, ids, count));
     const size_t most = WN_MIN((size_t)edits->removal_count + count, scene->index_count);
     WN_TRY(WN_RESERVE(host, edits->removed, edits->removed_capacity, most));
     WN_TRY(WN_RESERVE(host, edits->freed, edits->freed_capacity, most));

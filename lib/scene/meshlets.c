@@ -39,6 +39,8 @@ wn_result wn_check_detail(const wn_host *host, const wn_part *part, const char *
         REQUIRE(is_finite(m), "detail->meshlets must have finite spheres and cones");
         REQUIRE(m->triangle_count >= 1 && m->triangle_count <= WN_MAX_MESHLET_TRIANGLES,
                 "detail->meshlets must each have 1 to WN_MAX_MESHLET_TRIANGLES triangles");
+        REQUIRE(!detail->meshlet_vertices || m->vertex_count <= WN_MAX_MESHLET_VERTICES,
+                "detail->meshlets must each have at most WN_MAX_MESHLET_VERTICES vertices");
         triangles += m->triangle_count;
     }
     REQUIRE(detail->meshlet_count == 0 || triangles == part->count / 3,

@@ -298,6 +298,7 @@ void wn_count_instance(wn_mesh *mesh);
 wn_result wn_check_ids(wn_scene *scene, const wn_instance_id *ids, uint32_t count);
 
 /* Logs that ids[i] is stale. */
+wn_result wn_check_id_count(const wn_scene *scene, const wn_instance_id *ids, uint32_t count);
 wn_result wn_refuse_id(const wn_scene *scene, const wn_instance_id *ids, uint32_t i);
 
 /* ---- edits.c ---- */

@@ -278,7 +278,7 @@ static void a_pass_needs_attachments_a_material_and_an_aimed_camera(void **state
     wn_view_destroy(blind);
     assert_null(pass);
 
-    desc.camera = NULL;
+    desc = (wn_pass_desc){.attachments.depth_format = VK_FORMAT_D16_UNORM};
     assert_ok(wn_begin_pass(cmd, f->context, &desc, &pass));
     assert_refused(f, wn_draw(pass, 3, 1, 0, 0), WN_ERROR_INVALID_OPERATION, "wn_set_material");
     assert_result(wn_end_pass(pass), WN_ERROR_INVALID_OPERATION);

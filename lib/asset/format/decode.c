@@ -50,6 +50,13 @@ static float read_component(wn_component_type type, const uint8_t *at)
 void wn_attribute_decode(const wn_attribute *attribute, const void *vertex, uint32_t count,
                          float *out)
 {
+    if (!out) {
+        return;
+    }
+    if (!attribute || !vertex || attribute->components > 4) {
+        memset(out, 0, count * sizeof *out);
+        return;
+    }
     const wn_component_type type = (wn_component_type)attribute->type;
     const uint8_t *first = (const uint8_t *)vertex + attribute->offset;
     const size_t size = wn_component_size(type);

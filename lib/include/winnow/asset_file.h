@@ -79,7 +79,7 @@ WN_API const wn_attribute *wn_asset_find_attribute(const wn_asset *asset, wn_sem
 
 /* Writes the first `count` components of one vertex's attribute as floats: normalized types scaled
  * as Vulkan does, integers by value, and 0 for -0 and for components that it lacks. `vertex` is the
- * start of the vertex, at any alignment. */
+ * start of the vertex, at any alignment. A null or invalid attribute gives zeros. */
 WN_API void wn_attribute_decode(const wn_attribute *attribute, const void *vertex, uint32_t count,
                                 float *out);
 

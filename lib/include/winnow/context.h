@@ -105,7 +105,7 @@ WN_API VkDeviceSize wn_context_buffer_bytes(wn_context *context);
 /* Starts a frame: what is recorded from now on belongs to `frame`. `completed` is the host's word
  * that the GPU has finished that frame and all before it, and it alone governs when Winnow reuses
  * memory, destroys objects and hands over read-backs. Neither number ever goes down, and
- * completed < frame. Repeating the current `frame` only reports a newer `completed`.
+ * completed < frame < 2^63. Repeating the current `frame` only reports a newer `completed`.
  * No other call on the context or its objects may run at the same time. */
 WN_API wn_result wn_begin_frame(wn_context *context, uint64_t frame, uint64_t completed);
 
