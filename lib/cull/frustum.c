@@ -173,8 +173,8 @@ static wn_result check_camera(const wn_host *host, const wn_camera *camera)
                (camera->lod_error >= 0 && isfinite(camera->lod_error)) ||
                    camera->lod_error == WN_LOD_FINEST,
                "camera->lod_error must be finite and not negative, or WN_LOD_FINEST");
-    WN_REQUIRE(host, (camera->samples & (camera->samples - 1)) == 0,
-               "camera->samples must be 0 or a power of two");
+    WN_REQUIRE(host, wn_is_sample_count(camera->samples),
+               "camera->samples must be 0 or a power of two, at most 64");
     WN_REQUIRE(host, camera->draw_distance >= 0, "camera->draw_distance must be 0 or more");
     WN_REQUIRE(host, camera->min_pixels >= 0 && isfinite(camera->min_pixels),
                "camera->min_pixels must be finite and not negative");

@@ -114,6 +114,7 @@ typedef struct wn_transient_pool {
     wn_buffer **blocks; /* The last is the one being filled. */
     size_t count, capacity;
     VkDeviceSize used;
+    VkDeviceSize block_size; /* 0 for the usual. Tests shrink it, so that every piece can fail. */
 } wn_transient_pool;
 
 /* `kind` is UPLOAD or PARAMETERS. */

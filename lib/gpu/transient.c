@@ -26,7 +26,8 @@ static wn_result open_block(wn_context *context, wn_transient_pool *pool, wn_mem
         }
     }
     if (best == pool->count) {
-        const VkDeviceSize rounded = (WN_MAX(size, 1) + BLOCK_SIZE - 1) / BLOCK_SIZE * BLOCK_SIZE;
+        const VkDeviceSize unit = pool->block_size > 0 ? pool->block_size : BLOCK_SIZE;
+        const VkDeviceSize rounded = (WN_MAX(size, 1) + unit - 1) / unit * unit;
         /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers. */
         WN_TRY(WN_RESERVE(&context->host, pool->blocks, pool->capacity, pool->count + 1));
         WN_TRY(wn_buffer_allocate(context, rounded, WN_BUFFER_INDIRECT | WN_BUFFER_INDEX, kind,

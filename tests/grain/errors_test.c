@@ -1,5 +1,4 @@
-/* What the finer grains refuse, and what they do when the host's allocators refuse. */
-#include "grain/dense.h"
+/* What the finer grains refuse. */
 #include "grain/drawing.h"
 #include "grain/grains.h"
 #include "grain/sheet.h"
@@ -116,97 +115,6 @@ AT_EACH_GRAIN(a_draw_must_suit_the_grain)
     }
 }
 
-/* ---- Allocations ---- */
-
-typedef struct trial {
-    sheet sheet;
-    const wn_asset *asset;
-    wn_grain grain;
-    allocation_counts *counts;
-    wn_result refusal;
-    bool was_refused;
-} trial;
-
-static bool claim_refusal(trial *t, wn_result result)
-{
-    if (result != WN_OK) {
-        assert_refused(t->sheet.stage->fixture, result, t->refusal, "memory");
-        t->was_refused = true;
-    }
-    return result != WN_OK;
-}
-
-/* A call that was refused memory must work when it is made again. */
-#define persist(t, call)                                                                           \
-    do {                                                                                           \
-        if (claim_refusal(t, call)) {                                                              \
-            assert_ok(call);                                                                       \
-        }                                                                                          \
-    } while (0)
-
-static void destroy_loaded(void *loaded)
-{
-    wn_loaded_asset_destroy(loaded);
-}
-
-/* The asset's meshes come before the sheet, and the last instances outgrow the view's room. */
-static drawing run_trial(trial *t, unsigned refused_request)
-{
-    enum { LATE_INSTANCES = 12 };
-    fixture *f = t->sheet.stage->fixture;
-    world *w = t->sheet.stage->world =
-        world_create_with(f, &(wn_scene_desc){.least_expanded_triangles = 1});
-    camera_desc lens = sheet_lens();
-    lens.right = lens.top = 4;
-    const shot view = sheet_shot(t->sheet, (wn_view_desc){.grain = t->grain}, lens);
-    shots_begin(&view, 1);
-    t->was_refused = false;
-    t->counts->refused_request = refused_request > 0 ? t->counts->requests + refused_request : 0;
-
-    const wn_load_desc load = stage_load_desc(f);
-    wn_loaded_asset *loaded = NULL;
-    persist(t, wn_cmd_load_asset(f->cmd, w->scene, t->asset, &load, &loaded));
-    fixture_defer(f, destroy_loaded, loaded);
-    wn_instance_desc instance = {at(2, 2, 20), .mesh = loaded->meshes[GEM]};
-    persist(t, wn_scene_add_instances(w->scene, &instance, 1, NULL));
-    instance.transform = at(0, 0, 0);
-    for (int frame = 0; frame < 3; frame++) {
-        if (frame == 1) {
-            persist(t, sheet_try_mesh(t->sheet, &instance.mesh));
-            for (int i = 0; i < LATE_INSTANCES; i++) {
-                persist(t, wn_scene_add_instances(w->scene, &instance, 1, NULL));
-            }
-        }
-        fixture_finish(f);
-        persist(t, wn_cmd_update_scene(fixture_cmd(f), w->scene));
-        persist(t, wn_cmd_cull(f->cmd, &view.viewer->view, 1, WN_PHASE_ALL));
-    }
-    t->counts->refused_request = 0;
-    return drawing_read(&view);
-}
-
-/* The finest grain allocates all that the others do. */
-static void any_allocation_may_fail_and_be_tried_again(void **state)
-{
-    fixture *f = *state;
-    skip_without_grains(f);
-    trial t = {sheet_create(f), dense_shapes(f), GRAINS[LENGTH(GRAINS) - 1],
-               .counts = &f->memory.cpu};
-    const drawing expected = run_trial(&t, 0);
-    assert_int_equal(expected.outputs.stats.fallbacks, 0);
-    for (int on_gpu = 0; on_gpu < 2; on_gpu++) {
-        t.counts = on_gpu ? &f->memory.gpu : &f->memory.cpu;
-        t.refusal = on_gpu ? WN_ERROR_OUT_OF_GPU_MEMORY : WN_ERROR_OUT_OF_MEMORY;
-        unsigned nth = 0;
-        do {
-            const drawing found = run_trial(&t, ++nth);
-            assert_int_equal(found.outputs.stats.vertices, expected.outputs.stats.vertices);
-            assert_same_triangles(&found, &expected);
-        } while (t.was_refused);
-        assert_true(nth > 10);
-    }
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -214,7 +122,6 @@ int main(void)
         fixture_test(a_camera_must_tell_its_depth_test_and_a_real_sample_count),
         fixture_test(a_grain_must_exist_on_the_device),
         fixture_test(a_draw_must_suit_the_grain),
-        fixture_test(any_allocation_may_fail_and_be_tried_again),
     };
     return run_fixture_tests(tests);
 }

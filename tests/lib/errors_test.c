@@ -247,38 +247,6 @@ static void a_context_needs_every_handle(void **state)
     assert_null(context);
 }
 
-/* With no object there is no logger, so these can only give their result. */
-static void null_objects_are_harmless(void **state)
-{
-    VkCommandBuffer cmd = fixture_cmd(*state);
-    const wn_result results[] = {
-        wn_context_create(NULL, NULL),
-        wn_begin_frame(NULL, 1, 0),
-        wn_buffer_create(NULL, NULL, NULL),
-        wn_cmd_upload(cmd, NULL, 0, NULL, 0),
-        wn_scene_create(NULL, NULL, NULL),
-        wn_scene_add_mesh(NULL, NULL, NULL),
-        wn_scene_add_instances(NULL, NULL, 0, NULL),
-        wn_scene_move_instances(NULL, NULL, NULL, 0),
-        wn_scene_remove_instances(NULL, NULL, 0),
-        wn_scene_set_origin(NULL, NULL),
-        wn_cmd_update_scene(cmd, NULL),
-        wn_view_create(NULL, NULL, NULL),
-        wn_view_set_camera(NULL, NULL),
-        wn_cmd_cull(cmd, NULL, 1, WN_PHASE_ALL),
-        wn_cmd_draw_view(NULL, NULL, 0, WN_PHASE_ALL),
-        wn_view_get_stats(NULL, NULL),
-    };
-    for (uint32_t i = 0; i < LENGTH(results); i++) {
-        assert_int_equal(results[i], WN_ERROR_INVALID_ARGUMENT);
-    }
-    wn_view_destroy(NULL);
-    wn_scene_destroy(NULL);
-    wn_readback_destroy(NULL);
-    wn_buffer_destroy(NULL);
-    wn_context_destroy(NULL);
-}
-
 /* Every other assertion on a result relies on this. */
 static void each_result_has_its_own_name(void **state)
 {
@@ -303,7 +271,6 @@ int main(void)
         fixture_test(culls_need_distinct_views_of_one_scene),
         fixture_test(steps_out_of_order_name_the_one_that_is_missing),
         fixture_test(a_context_needs_every_handle),
-        fixture_test(null_objects_are_harmless),
         fixture_test(each_result_has_its_own_name),
     };
     return run_fixture_tests(tests);

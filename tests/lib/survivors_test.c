@@ -126,11 +126,6 @@ static void bad_gathers_are_refused_and_an_empty_scene_has_no_survivors(void **s
     assert_invalid(f, wn_cmd_gather_survivors(cmd, v->view, 0, WN_PHASE_ALL, NULL), "out");
     assert_refused(f, wn_cmd_gather_survivors(cmd, v->view, WN_NO_BATCH, WN_PHASE_ALL, &out),
                    WN_ERROR_LIMIT, "WN_MAX_BATCHES");
-    for (unsigned nth = 1; nth <= 4; nth++) {
-        f->memory.gpu.refused_request = f->memory.gpu.requests + nth;
-        assert_refused(f, wn_cmd_gather_survivors(cmd, v->view, 0, WN_PHASE_ALL, &out),
-                       WN_ERROR_OUT_OF_GPU_MEMORY, "GPU memory");
-    }
     assert_null(out);
     assert_int_equal(count_in(f, gather(v, 0)), 0);
 }

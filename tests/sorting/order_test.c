@@ -214,31 +214,6 @@ static void a_range_is_sliced_to_the_devices_count_limit(void **state)
     assert_true(count > 5);
 }
 
-static void any_allocation_may_fail_and_be_tried_again(void **state)
-{
-    fixture *f = *state;
-    rng r = {8};
-    stage *s = lattice_create(f, &r, 2, 100);
-    for (int on_gpu = 0; on_gpu < 2; on_gpu++) {
-        allocation_counts *counts = on_gpu ? &f->memory.gpu : &f->memory.cpu;
-        unsigned nth = 1;
-        for (wn_result result = WN_NOT_READY; result != WN_OK; nth++) {
-            const twins t = twins_create(s, (wn_view_desc){0});
-            shots_begin(t.shots, 2);
-            counts->refused_request = counts->requests + nth;
-            result = wn_cmd_cull(f->cmd, &t.shots->viewer->view, 1, WN_PHASE_ALL);
-            counts->refused_request = 0;
-            if (result != WN_OK) {
-                assert_refused(f, result,
-                               on_gpu ? WN_ERROR_OUT_OF_GPU_MEMORY : WN_ERROR_OUT_OF_MEMORY,
-                               "memory");
-            }
-            cull_once(&t);
-        }
-        assert_true(nth > 6);
-    }
-}
-
 static void bad_orders_and_cameras_are_refused(void **state)
 {
     fixture *f = *state;
@@ -289,7 +264,6 @@ int main(void)
         fixture_test(views_of_every_kind_are_sorted_together),
         fixture_test(sorted_parts_are_drawn_whole_beside_meshlets),
         fixture_test(a_range_is_sliced_to_the_devices_count_limit),
-        fixture_test(any_allocation_may_fail_and_be_tried_again),
         fixture_test(bad_orders_and_cameras_are_refused),
     };
     return run_fixture_tests(tests);

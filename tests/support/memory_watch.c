@@ -68,12 +68,13 @@ static bool choose_type(const memory_watch *watch, const wn_gpu_request *request
     return true;
 }
 
-static guards *dirty_and_guard(uint8_t *bytes, size_t size, uint8_t dirt)
+static guards *dirty_and_guard(uint8_t *bytes, size_t size, const memory_watch *watch)
 {
     guards *ends = must_allocate(1, sizeof *ends);
     *ends = (guards){.before = bytes - GUARD_SIZE, .after = bytes + size};
     memset(ends->before, GUARD_BYTE, GUARD_SIZE);
-    memset(bytes, dirt, size);
+    memset(bytes, watch->dirt,
+           watch->most_dirt > 0 && watch->most_dirt < size ? watch->most_dirt : size);
     memset(ends->after, GUARD_BYTE, GUARD_SIZE);
     return ends;
 }
@@ -106,7 +107,7 @@ static VkResult allocate(void *user, const wn_gpu_request *request, wn_gpu_alloc
     if (mappable &&
         vkMapMemory(watch->device, out->memory, 0, VK_WHOLE_SIZE, 0, &start) == VK_SUCCESS) {
         out->mapped = (uint8_t *)start + offset;
-        out->handle = dirty_and_guard(out->mapped, needs->size, watch->dirt);
+        out->handle = dirty_and_guard(out->mapped, needs->size, watch);
     }
     return VK_SUCCESS;
 }

@@ -20,6 +20,7 @@ typedef struct memory_watch {
      * real GPU, this gives up device-local memory to get it. */
     bool map_everything;
     uint8_t dirt;
+    size_t most_dirt; /* Bytes of each allocation. Default: all. */
 
     allocation_counts cpu, gpu;
     atomic_uint broken_guards; /* Found as their allocations were freed. */
