@@ -8,7 +8,7 @@ target_compile_definitions(winnow_cli_harness PUBLIC
   WINNOW_CASES="${PROJECT_SOURCE_DIR}/tests/cases")
 target_link_libraries(winnow_cli_harness PUBLIC PkgConfig::cmocka PkgConfig::cli_test_libraries m)
 
-foreach(name bake bench blending cases failures models pictures reports shadows view)
+foreach(name bake bench blending cases failures memory_cap models pictures reports shadows view)
   add_executable(test_cli_${name} test_${name}.c)
   winnow_strict_warnings(test_cli_${name})
   target_link_libraries(test_cli_${name} PRIVATE winnow_cli_harness)
@@ -18,6 +18,11 @@ foreach(name bake bench blending cases failures models pictures reports shadows 
   set_tests_properties(cli.${name} PROPERTIES
     ENVIRONMENT VK_LAYER_SYNCVAL_SHADER_ACCESSES_HEURISTIC=1)
 endforeach()
+
+set_tests_properties(cli.memory_cap PROPERTIES LABELS exhaustive TIMEOUT 300)
+if(WINNOW_SANITIZE OR WINNOW_FUZZ) # ASan reserves terabytes of address space.
+  set_tests_properties(cli.memory_cap PROPERTIES DISABLED TRUE)
+endif()
 
 # For the direction of the sun.
 target_include_directories(test_cli_shadows PRIVATE ${PROJECT_SOURCE_DIR}/tools)

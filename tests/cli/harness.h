@@ -27,6 +27,9 @@ typedef struct run {
 run run_limited(const char *const *arguments, size_t file_size_limit);
 #define WINNOW(...) run_limited(ARGUMENTS(__VA_ARGS__), 0)
 
+/* With that much address space. */
+run run_capped(const char *const *arguments, size_t mebibytes);
+
 void assert_succeeded(const run *r);
 
 /* Nothing on stdout, and one line from the program on stderr, with `cause` in it. */

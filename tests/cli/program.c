@@ -32,7 +32,7 @@ static void drain(FILE *file, char *text, size_t size)
     assert_int_equal(fclose(file), 0);
 }
 
-run run_limited(const char *const *arguments, size_t file_size_limit)
+static run run_under(const char *const *arguments, int resource, size_t limit)
 {
     const argument_list argv = joined(ARGUMENTS(WINNOW_PROGRAM), arguments);
     FILE *out = tmpfile();
@@ -44,8 +44,8 @@ run run_limited(const char *const *arguments, size_t file_size_limit)
     if (child == 0) {
         dup2(fileno(out), STDOUT_FILENO);
         dup2(fileno(err), STDERR_FILENO);
-        if (file_size_limit > 0) {
-            setrlimit(RLIMIT_FSIZE, &(struct rlimit){file_size_limit, file_size_limit});
+        if (limit > 0) {
+            setrlimit(resource, &(struct rlimit){limit, limit});
         }
         execv(WINNOW_PROGRAM, (char *const *)argv.at);
         _exit(127);
@@ -56,6 +56,16 @@ run run_limited(const char *const *arguments, size_t file_size_limit)
     drain(out, r.out, sizeof r.out);
     drain(err, r.err, sizeof r.err);
     return r;
+}
+
+run run_limited(const char *const *arguments, size_t file_size_limit)
+{
+    return run_under(arguments, RLIMIT_FSIZE, file_size_limit);
+}
+
+run run_capped(const char *const *arguments, size_t mebibytes)
+{
+    return run_under(arguments, RLIMIT_AS, mebibytes << 20);
 }
 
 /* Drivers write to stderr too, so the program's lines are told by their prefix. */

@@ -1,5 +1,6 @@
 #include "cli/gpu.h"
 
+#include "cli/memory_cap.h"
 #include "cli/print.h"
 
 option device_option(gpu_options *options)
@@ -23,7 +24,12 @@ static void log_message(void *user, wn_log_level level, const char *message)
 {
     gpu *g = user;
     g->messages++;
-    complain("%s%s", level == WN_LOG_WARNING ? "warning: " : "", message);
+    const char *kind = level == WN_LOG_WARNING ? "warning: " : "";
+    if (!g->device && memory_cap() > 0) { /* A driver that does not fit seems to be missing. */
+        complain("%s%s (memory is limited to %lu MiB)", kind, message, memory_cap());
+    } else {
+        complain("%s%s", kind, message);
+    }
 }
 
 bool gpu_open(const gpu_options *options, gpu *out)

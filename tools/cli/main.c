@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/memory_cap.h"
 #include "cli/print.h"
 
 #include <errno.h>
@@ -58,6 +59,7 @@ int main(int argc, char **argv)
 {
     /* A file-size limit should fail a write, as a full disk does, rather than kill us midway. */
     (void)signal(SIGXFSZ, SIG_IGN);
+    blame_crashes_on_memory_cap();
 
     const status result = dispatch(argc, argv);
     if (fflush(stdout) != 0 || ferror(stdout)) {
