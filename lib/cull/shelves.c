@@ -196,17 +196,15 @@ static uint32_t ranges_of(const wn_shelf *shelf, wn_draw_kind kind)
     return shelf->kind != kind ? 0 : kind == WN_DRAWS_SORTED ? 1 : shelf->page_count;
 }
 
-/* Numbers have no gaps, and a draw's record holds its range's. So ranges keep what they can. */
-static wn_result number_ranges(const wn_host *host, const wn_draw_list *list, wn_draw_kind kind)
+/* Numbers have no gaps, and a draw's record holds its range's. So ranges keep what they can.
+ * `taken` has room for every page. */
+static void number_ranges(const wn_draw_list *list, wn_draw_kind kind, bool *taken)
 {
     uint32_t count = 0;
     for (uint32_t i = 0; i < list->shelf_count; i++) {
         count += ranges_of(list->shelves[i], kind);
     }
-    bool *taken = wn_allocate(host, count, sizeof *taken);
-    if (!taken) {
-        return WN_ERROR_OUT_OF_MEMORY;
-    }
+    memset(taken, 0, count * sizeof *taken);
     for (uint32_t i = 0; i < list->shelf_count; i++) {
         for (uint32_t p = 0; p < ranges_of(list->shelves[i], kind); p++) {
             const uint32_t number = list->shelves[i]->pages[p].number;
@@ -227,10 +225,9 @@ static wn_result number_ranges(const wn_host *host, const wn_draw_list *list, wn
             }
         }
     }
-    wn_free(host, taken);
-    return WN_OK;
 }
 
+/* Nothing fails once a shelf has moved, or a retry would put the new ones elsewhere. */
 wn_result wn_arrange_shelves(const wn_host *host, wn_draw_list *list, uint32_t first_new)
 {
     for (int kind = 0; kind < WN_DRAW_KINDS; kind++) {
@@ -239,11 +236,20 @@ wn_result wn_arrange_shelves(const wn_host *host, wn_draw_list *list, uint32_t f
     if (first_new < list->shelf_count) {
         WN_TRY(merge_new(host, list, first_new));
     }
+    size_t pages = 0;
+    for (uint32_t i = 0; i < list->shelf_count; i++) {
+        pages += list->shelves[i]->page_count;
+    }
+    bool *taken = wn_allocate(host, pages, sizeof *taken);
+    if (!taken) {
+        return WN_ERROR_OUT_OF_MEMORY;
+    }
     place_shelves(list);
     for (wn_draw_kind kind = WN_DRAWS_EXPANDED; kind <= WN_DRAWS_SORTED; kind++) {
         if (list->records[kind].end > 0) {
-            WN_TRY(number_ranges(host, list, kind));
+            number_ranges(list, kind, taken);
         }
     }
+    wn_free(host, taken);
     return WN_OK;
 }

@@ -73,7 +73,8 @@ wn_result wn_assign_buckets(wn_scene *scene)
     WN_TRY(wn_extents_reserve(&scene->context->host, &scene->used_buckets, scene->changed_count));
     if (scene->changed_count > scene->mesh_count / 8) {
         renumber_all(scene);
-        scene->bucket_debt = 0;
+        /* The debt stands, as this may be the retry of an update that has closed the gaps. */
+        scene->bucket_debt = WN_MIN(scene->bucket_debt, all->used / 8);
         return WN_OK;
     }
     renumber_changed(scene);

@@ -245,14 +245,47 @@ static void buckets_stay_near_what_is_live(void **state)
 
 /* ---- Failure ---- */
 
-/* Gives false once there is no nth request to refuse. */
-static bool change_with_refusal(fixture *f, allocation_counts *counts, unsigned nth, outputs *found)
+/* What happens to a scene before a view's first cull, and before its second. */
+typedef void story(stream *s, bool is_second);
+
+static void meshes_come_and_go(stream *s, bool is_second)
 {
+    change_to(s, is_second ? 20 : 10);
+}
+
+static wn_mesh_id add_pane(stream *s, uint32_t index_buffer)
+{
+    const wn_part part = {
+        .batch = SORTED_BATCH, .indices = {.buffer = s->index_buffers[index_buffer]}, .count = 3};
+    const wn_mesh_id mesh =
+        world_add_ball_with(s->world, 1, &(wn_lod){.parts = &part, .part_count = 1}, 1);
+    place(s, mesh, false);
+    return mesh;
+}
+
+/* The new range has the first part, so it is placed before an old one leaves a gap for it. */
+static void a_range_comes_as_another_moves(stream *s, bool is_second)
+{
+    const wn_mesh_id first = add_pane(s, 0);
+    add_pane(s, 1);
+    if (!is_second) {
+        add_pane(s, 2);
+        for (uint32_t i = 0; i < 16; i++) {
+            world_add_ball(s->world, 1); /* Or the new meshes would have all numbered anew. */
+        }
+        world_remove_mesh_and_instances(s->world, first);
+    }
+}
+
+/* Gives false once there is no nth request to refuse. */
+static bool change_with_refusal(fixture *f, story *change, unsigned nth, outputs *found)
+{
+    allocation_counts *counts = &f->memory.cpu;
     stream s = stream_create(f, 4);
     viewer *v = viewer_create(s.world, &FINE_AND_SORTED);
-    change_to(&s, 10);
+    change(&s, false);
     viewer_record(v);
-    change_to(&s, 20);
+    change(&s, true);
     uint32_t count;
     const wn_range *ranges = wn_view_ranges(v->view, 0, WN_PHASE_ALL, &count);
 
@@ -272,23 +305,71 @@ static bool change_with_refusal(fixture *f, allocation_counts *counts, unsigned 
     return result != WN_OK;
 }
 
-static void a_change_that_fails_gives_the_same_bytes_when_tried_again(void **state)
+/* Returns how many requests the change makes. */
+static unsigned refuse_each_in_turn(fixture *f, story *change)
 {
-    fixture *f = *state;
     outputs expected;
-    change_with_refusal(f, &f->memory.cpu, 0, &expected);
+    change_with_refusal(f, change, 0, &expected);
     unsigned nth = 1;
-    for (outputs found; change_with_refusal(f, &f->memory.cpu, nth, &found); nth++) {
+    for (outputs found; change_with_refusal(f, change, nth, &found); nth++) {
         assert_true(outputs_equal(&found, &expected));
     }
-    assert_true(nth > 10);
+    return nth - 1;
+}
+
+static void a_change_that_fails_gives_the_same_bytes_when_tried_again(void **state)
+{
+    assert_true(refuse_each_in_turn(*state, meshes_come_and_go) >= 10);
+}
+
+static void a_cull_that_fails_moves_no_range(void **state)
+{
+    assert_true(refuse_each_in_turn(*state, a_range_comes_as_another_moves) >= 5);
+}
+
+/* The last update closes the gaps. It also outgrows the instances' arrays, which can be refused. */
+static uint32_t debt_after_closing_gaps(fixture *f, bool is_refused)
+{
+    enum { MESHES = 64, AT_A_TIME = 7, UPDATES = 4, INSTANCES = 5000 };
+    stream s = stream_create(f, 5);
+    wn_scene *scene = s.world->scene;
+    for (uint32_t i = 0; i < MESHES; i++) {
+        add_mesh(&s, WN_MAX_LODS, 0);
+    }
+    for (uint32_t i = 0; i < UPDATES * AT_A_TIME; i++) {
+        if (i % AT_A_TIME == 0) {
+            world_update(s.world);
+        }
+        world_remove_mesh(s.world, s.world->meshes[0]->id);
+    }
+    for (uint32_t i = 0; i < INSTANCES; i++) {
+        place(&s, any_mesh(&s), false);
+    }
+    if (is_refused) {
+        f->memory.gpu.refused_request = f->memory.gpu.requests + 1;
+        assert_refused(f, wn_cmd_update_scene(f->cmd, scene), WN_ERROR_OUT_OF_GPU_MEMORY, "memory");
+    }
+    world_update(s.world);
+    assert_int_equal(scene->published.bucket_count, s.world->mesh_count * WN_MAX_LODS);
+    return scene->bucket_debt;
+}
+
+static void an_update_that_fails_brings_no_renumbering_forward(void **state)
+{
+    const uint32_t expected = debt_after_closing_gaps(*state, false);
+    assert_true(expected > 0);
+    assert_int_equal(debt_after_closing_gaps(*state, true), expected);
 }
 
 /* Any argument chooses the longer tests. */
 int main(int argc, char **argv)
 {
     (void)argv;
-    const struct CMUnitTest quick[] = {fixture_test(a_mesh_costs_the_same_among_thousands)};
+    const struct CMUnitTest quick[] = {
+        fixture_test(a_mesh_costs_the_same_among_thousands),
+        fixture_test(a_cull_that_fails_moves_no_range),
+        fixture_test(an_update_that_fails_brings_no_renumbering_forward),
+    };
     const struct CMUnitTest longer[] = {
         fixture_test(views_follow_a_scene_that_grows_and_shrinks),
         fixture_test(buckets_stay_near_what_is_live),
