@@ -236,6 +236,6 @@ wn_result wn_scene_add_mesh(wn_scene *scene, const wn_mesh_desc *desc, wn_mesh_i
         scene->mesh_reach = fmaxf(scene->mesh_reach, reach);
     }
     wn_mesh_changed(scene, mesh->base);
-    *out = (wn_mesh_id)mesh->generation << 32 | (mesh->base + 1);
+    *out = ((wn_mesh_id)mesh->generation << 32 | (mesh->base + 1)) ^ scene->signature;
     return WN_OK;
 }

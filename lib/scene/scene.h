@@ -154,7 +154,7 @@ typedef struct wn_reorder_plan {
 struct wn_scene {
     wn_context *context;
     wn_buffer *header;  /* A WnScene. */
-    uint64_t signature; /* XORed into instances' ids for the host, so another scene's are stale. */
+    uint64_t signature; /* XORed into ids for the host, so another scene's are stale. */
     uint32_t expected_instances, least_expanded_triangles, sorted_per_update;
     uint32_t instance_arrays; /* A bit for each that it needs. */
     WnOrigin origin;
@@ -185,6 +185,12 @@ struct wn_scene {
     wn_published published;
 };
 
+/* Of a mesh's id or an instance's. */
+static inline uint32_t wn_generation_of(const wn_scene *scene, uint64_t id)
+{
+    return (uint32_t)((id ^ scene->signature) >> 32);
+}
+
 /* ---- guises.c ---- */
 
 static inline uint32_t wn_mesh_index(wn_mesh_id id)
@@ -196,7 +202,7 @@ static inline bool wn_is_mesh(const wn_scene *scene, wn_mesh_id id)
 {
     const uint32_t index = wn_mesh_index(id);
     return index < scene->mesh_count && scene->meshes[index].has_id &&
-           scene->meshes[index].generation == id >> 32;
+           scene->meshes[index].generation == wn_generation_of(scene, id);
 }
 
 static inline uint32_t wn_batch_of(const wn_mesh *mesh, const wn_scene_part *part)
@@ -269,11 +275,6 @@ WnMeshletTables wn_meshlet_addresses(const wn_published *state);
 static inline uint32_t wn_mesh_of(const wn_scene *scene, wn_instance_id id)
 {
     return scene->instances[wn_instance_index(id)].traits & WN_TRAIT_MESH_MASK;
-}
-
-static inline uint32_t wn_generation_of(const wn_scene *scene, wn_instance_id id)
-{
-    return (uint32_t)((id ^ scene->signature) >> 32);
 }
 
 static inline bool wn_is_live(const wn_scene *scene, wn_instance_id id)

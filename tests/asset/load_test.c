@@ -156,7 +156,7 @@ static void blended_parts_share_an_index_buffer_and_so_an_order(void **state)
 /* Ids are handed out in order, so the first ones show that the scene held nothing. */
 static void assert_first_in_scene(world *w, const wn_loaded_asset *loaded)
 {
-    assert_int_equal(loaded->meshes[0], 1);
+    assert_int_equal((uint32_t)loaded->meshes[0], 1);
     assert_int_equal(wn_instance_index(loaded->instances[0]), 0);
     const outputs o = cull(w);
     assert_int_equal(o.stats.instances, LENGTH(SAMPLE.instances));

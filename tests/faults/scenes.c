@@ -5,11 +5,11 @@
 #include <stdlib.h>
 
 #define STALE(good, bad) OR(good, bad, WN_ERROR_STALE_ID)
-#define ID(good, dead) STALE(STALE(STALE(good, 0), UINT64_MAX), l->dead)
-#define MESH(good) ID(good, dead_mesh)
-#define INSTANCE(good)                                                                             \
-    STALE(STALE(ID(good, dead_instance), l->sibling.loaded->instances[0]),                         \
-          l->other->loaded->instances[0])
+#define OWN_ID(good, dead) STALE(STALE(STALE(good, 0), UINT64_MAX), l->dead)
+#define ID(good, dead, ids)                                                                        \
+    STALE(STALE(OWN_ID(good, dead), l->sibling.loaded->ids[0]), l->other->loaded->ids[0])
+#define MESH(good) ID(good, dead_mesh, meshes)
+#define INSTANCE(good) ID(good, dead_instance, instances)
 
 /* A sound id comes first, which a refusal must leave alone. */
 #define PAIR(i) SET(((const wn_instance_id[]){l->crowd[i], INSTANCE(l->crowd[(i) + 1])}))

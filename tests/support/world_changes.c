@@ -13,7 +13,7 @@ static world_instance *instance_of(const world *w, wn_instance_id id)
 static const world_mesh *in_batch(world *w, wn_mesh_id id, uint32_t batch)
 {
     world_mesh *mesh = world_find_mesh(w, id);
-    const wn_mesh_id wanted = id | (batch == WN_OWN_BATCHES ? 0 : (batch + 1ULL) << 48);
+    const wn_mesh_id wanted = id ^ (batch == WN_OWN_BATCHES ? 0 : (batch + 1ULL) << 48);
     while (mesh->id != wanted && mesh->in_next_batch) {
         mesh = mesh->in_next_batch;
     }

@@ -213,8 +213,8 @@ static bool run(const gpu *g, const bench_case *spec, race_rules rules, motion m
     m.least_bytes = INFINITY;
     bool ok = swarm_create(g, spec->instances, &m.swarm) && set_up_picks(&m) &&
               (!drifts || set_up_drift(&m)) && let_memory_settle(g) &&
-              swarm_scene_create(&m.swarm, m.swarm.ids, &m.live) &&
-              swarm_scene_create(&m.swarm, NULL, &m.fresh) && measure(&m, rules, out);
+              swarm_scene_create(&m.swarm, NULL, &m.fresh) &&
+              swarm_scene_create(&m.swarm, m.swarm.ids, &m.live) && measure(&m, rules, out);
 
     ok = wn_device_wait(g->device) == WN_OK && ok;
     swarm_scene_destroy(&m.live);

@@ -20,29 +20,18 @@ static void describe_mesh(const model *m, swarm *s)
                              .lod_count = rock->lod_count};
 }
 
-/* Every new scene gives its first mesh the same id. */
-static bool create_empty_scene(const swarm *s, wn_scene **out, wn_mesh_id *mesh)
-{
-    TRY(wn_scene_create(s->gpu->handles->context, NULL, out));
-    return wn_scene_add_mesh(*out, &s->mesh, mesh) == WN_OK;
-}
-
 static bool describe_instances(const model *m, swarm *s)
 {
-    wn_scene *scene = NULL;
-    wn_mesh_id mesh = 0;
-    const bool ok = create_empty_scene(s, &scene, &mesh);
-    wn_scene_destroy(scene);
     s->instances = malloc(s->count * sizeof *s->instances);
     s->ids = calloc(s->count, sizeof *s->ids);
     if (!s->instances || !s->ids) {
         return complain("out of memory for %u instances", s->count);
     }
     for (uint32_t i = 0; i < s->count; i++) {
-        s->instances[i] = (wn_instance_desc){.transform = m->instances[i].transform, .mesh = mesh};
+        s->instances[i] = (wn_instance_desc){.transform = m->instances[i].transform};
         s->half_size = fmaxf(s->half_size, fabsf(m->instances[i].transform.rows[0][3]));
     }
-    return ok;
+    return true;
 }
 
 bool swarm_create(const gpu *g, uint32_t count, swarm *out)
@@ -66,15 +55,27 @@ void swarm_destroy(const swarm *s)
     free(s->ids);
 }
 
-bool swarm_scene_create(const swarm *s, wn_instance_id *ids, swarm_scene *out)
+bool swarm_scene_open(const swarm *s, swarm_scene *out)
 {
     *out = (swarm_scene){.swarm = s};
     wn_mesh_id mesh;
-    if (!create_empty_scene(s, &out->scene, &mesh)) {
-        return false;
+    TRY(wn_scene_create(s->gpu->handles->context, NULL, &out->scene));
+    TRY(wn_scene_add_mesh(out->scene, &s->mesh, &mesh));
+    for (uint32_t i = 0; i < s->count; i++) {
+        s->instances[i].mesh = mesh;
     }
-    TRY(wn_scene_add_instances(out->scene, s->instances, s->count, ids));
-    return wn_view_create(out->scene, NULL, &out->view) == WN_OK;
+    return true;
+}
+
+bool swarm_scene_fill(swarm_scene *s, wn_instance_id *ids)
+{
+    TRY(wn_scene_add_instances(s->scene, s->swarm->instances, s->swarm->count, ids));
+    return wn_view_create(s->scene, NULL, &s->view) == WN_OK;
+}
+
+bool swarm_scene_create(const swarm *s, wn_instance_id *ids, swarm_scene *out)
+{
+    return swarm_scene_open(s, out) && swarm_scene_fill(out, ids);
 }
 
 void swarm_scene_destroy(swarm_scene *s)

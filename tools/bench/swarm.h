@@ -29,6 +29,11 @@ void swarm_destroy(const swarm *s);
 
 /* With default options. `ids` may be NULL, and `out` is to be destroyed even after a failure. */
 bool swarm_scene_create(const swarm *s, wn_instance_id *ids, swarm_scene *out);
+
+/* Its two steps. The first gives the swarm's instances the id of the new scene's mesh. */
+bool swarm_scene_open(const swarm *s, swarm_scene *out);
+bool swarm_scene_fill(swarm_scene *s, wn_instance_id *ids);
+
 void swarm_scene_destroy(swarm_scene *s);
 
 /* Contenders' `record`, for a swarm_scene: a cull alone, or after an update. */

@@ -15,9 +15,8 @@
 
 typedef struct wn_scene wn_scene;
 
-/* Zero is never an id. The id of something removed stays stale, whatever is added later. So is the
- * id of another scene's instance, and the upper halves of those differ from run to run. Scenes that
- * are built alike give their meshes the same ids. */
+/* Zero is never an id. The id of something removed stays stale, whatever is added later. So is an
+ * id of another scene. The upper half of an id differs from run to run. */
 typedef uint64_t wn_mesh_id;
 typedef uint64_t wn_instance_id;
 
