@@ -39,6 +39,12 @@ wn_mesh_desc copy_mesh(fixture *f, wn_mesh_desc desc)
     return desc;
 }
 
+/* The bits of an id that are the same in every run. No two live meshes share them. */
+static uint64_t rank_of(wn_mesh_id id)
+{
+    return id << 24;
+}
+
 void world_note_mesh(world *w, wn_mesh_id id, const wn_mesh_desc *desc)
 {
     world_mesh *mesh = fixture_allocate(w->fixture, 1, sizeof *mesh);
@@ -47,7 +53,7 @@ void world_note_mesh(world *w, wn_mesh_id id, const wn_mesh_desc *desc)
 
     w->meshes = must_resize((void *)w->meshes, w->mesh_count + 1, sizeof(world_mesh *));
     uint32_t place = w->mesh_count++;
-    for (; place > 0 && w->meshes[place - 1]->id > mesh->id; place--) {
+    for (; place > 0 && rank_of(w->meshes[place - 1]->id) > rank_of(id); place--) {
         w->meshes[place] = w->meshes[place - 1];
     }
     w->meshes[place] = mesh;
@@ -80,7 +86,7 @@ world_mesh *world_find_mesh(const world *w, wn_mesh_id id)
     uint32_t low = 0;
     for (uint32_t high = w->mesh_count; high - low > 1;) {
         const uint32_t middle = (low + high) / 2;
-        *(w->meshes[middle]->id <= id ? &low : &high) = middle;
+        *(rank_of(w->meshes[middle]->id) <= rank_of(id) ? &low : &high) = middle;
     }
     return w->meshes[low];
 }
