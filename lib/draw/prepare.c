@@ -172,7 +172,7 @@ static void run_jobs(VkCommandBuffer cmd, const wn_context *context,
                      const wn_preparation *preparation, VkDeviceAddress jobs)
 {
     const uint32_t count = (uint32_t)preparation->job_count;
-    const uint32_t subgroups = wn_workgroup_size(context) / context->subgroup_size;
+    const uint32_t subgroups = wn_workgroup_size(context) / context->shape.lanes;
     WnPreparePush push = {jobs, wn_buffer_span(preparation->scratch).address, count};
     wn_cmd_kernel(cmd, context, WN_KERNEL_DRAW_ARGUMENTS, &push, sizeof push,
                   WN_MIN(wn_divide_up(count, subgroups), WN_MAX_DISPATCH), 1);

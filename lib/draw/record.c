@@ -20,6 +20,9 @@ static wn_result check_multiview(const wn_pass *pass, const wn_material *materia
     const uint32_t views = variant->mesh_tasks ? pass->attachments->view_mask : 0;
     WN_CHECK(&context->host, !views || context->multiview_mesh_shaders, WN_ERROR_UNSUPPORTED,
              "mesh tasks must not be drawn with a view_mask: the device lacks multiviewMeshShader");
+    WN_CHECK(&context->host, (uint64_t)views >> WN_MIN(context->max_mesh_views, 32) == 0,
+             WN_ERROR_UNSUPPORTED, "view_mask (0x%x) must be within the mesh shaders' %u views",
+             views, context->max_mesh_views);
     WN_CHECK(&context->host, !(views & 2U) || !pass->viewpoint.stereo || material->mesh_knows_view,
              WN_ERROR_INVALID_OPERATION,
              "the material's mesh shader must define WN_MESH_MULTIVIEW to draw the right eye");

@@ -41,7 +41,10 @@ static wn_result create_and_bind(wn_buffer *buffer, wn_memory_kind kind)
     wn_context *context = buffer->context;
     const VkBufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                                      .size = buffer->span.size,
-                                     .usage = vulkan_usage(buffer->usage)};
+                                     .usage = vulkan_usage(buffer->usage),
+                                     .sharingMode = context->sharing,
+                                     .queueFamilyIndexCount = context->queue_family_count,
+                                     .pQueueFamilyIndices = context->queue_families};
     WN_TRY(WN_CREATE(context, Buffer, &info, &buffer->span.buffer));
     VkBuffer handle = buffer->span.buffer;
     wn_name_buffer(buffer, default_names[kind]);
@@ -61,9 +64,9 @@ static wn_result create_and_bind(wn_buffer *buffer, wn_memory_kind kind)
 
 static VkDeviceSize tally(wn_context *context, VkDeviceSize added, VkDeviceSize freed)
 {
-    wn_lock_acquire(&context->tally_lock);
+    wn_lock_acquire(&context->memory_lock);
     const VkDeviceSize total = context->buffer_bytes += added - freed;
-    wn_lock_release(&context->tally_lock);
+    wn_lock_release(&context->memory_lock);
     return total;
 }
 

@@ -4,24 +4,6 @@
 
 #include <inttypes.h>
 
-static void read_properties(wn_context *context)
-{
-    VkPhysicalDeviceSubgroupProperties subgroups = {
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
-    VkPhysicalDeviceMaintenance3Properties maintenance = {
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES, .pNext = &subgroups};
-    VkPhysicalDeviceMultiviewProperties multiview = {
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MULTIVIEW_PROPERTIES, .pNext = &maintenance};
-    VkPhysicalDeviceProperties2 properties = {
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &multiview};
-    context->vk.GetPhysicalDeviceProperties2(context->physical_device, &properties);
-    context->vk.GetPhysicalDeviceMemoryProperties(context->physical_device, &context->memory);
-    context->properties = properties.properties;
-    context->subgroup_size = subgroups.subgroupSize;
-    context->max_allocation = maintenance.maxMemoryAllocationSize;
-    context->max_views = multiview.maxMultiviewViewCount;
-}
-
 wn_result wn_context_create(const wn_context_desc *desc, wn_context **out)
 {
     wn_requirements requirements;
@@ -47,11 +29,12 @@ wn_result wn_context_create(const wn_context_desc *desc, wn_context **out)
     context->gpu_allocator = desc->gpu_allocator;
     context->features = requirements.optional_features &
                         ~(vk.CmdDrawMeshTasksIndirectEXT ? 0U : WN_FEATURE_MESH_SHADER);
-    context->multiview_mesh_shaders = requirements.mesh_shader.multiviewMeshShader;
-    read_properties(context);
     wn_lock_create(&context->lock);
-    wn_lock_create(&context->tally_lock);
-    const wn_result result = wn_bindings_create(context);
+    wn_lock_create(&context->memory_lock);
+    wn_result result = wn_read_traits(context, desc, &requirements);
+    if (result == WN_OK) {
+        result = wn_bindings_create(context);
+    }
     if (result != WN_OK) {
         wn_context_destroy(context);
         return result;
@@ -85,7 +68,7 @@ void wn_context_destroy(wn_context *context)
     wn_kernels_destroy(context);
     wn_bindings_destroy(context);
     wn_lock_destroy(&context->lock);
-    wn_lock_destroy(&context->tally_lock);
+    wn_lock_destroy(&context->memory_lock);
     const wn_host host = context->host;
     wn_free(&host, context);
 }

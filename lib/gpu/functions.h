@@ -15,7 +15,8 @@
     X(GetPhysicalDeviceImageFormatProperties)                                                      \
     X(GetPhysicalDeviceMemoryProperties)                                                           \
     X(GetPhysicalDeviceProperties)                                                                 \
-    X(GetPhysicalDeviceProperties2)
+    X(GetPhysicalDeviceProperties2)                                                                \
+    X(GetPhysicalDeviceQueueFamilyProperties)
 
 #define WN_DEVICE_FUNCTIONS(X)                                                                     \
     X(AllocateCommandBuffers)                                                                      \

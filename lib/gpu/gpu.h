@@ -165,6 +165,13 @@ void wn_cmd_clear(VkCommandBuffer cmd, const wn_context *context, wn_span span);
 
 /* ---- The context ---- */
 
+/* The workgroups that kernels are built for. */
+typedef struct wn_kernel_shape {
+    uint32_t threads, lanes;
+    bool full;   /* Pipelines ask for full subgroups, */
+    bool pinned; /* and for that many lanes. */
+} wn_kernel_shape;
+
 struct wn_context {
     wn_host host;
     wn_functions vk;
@@ -176,17 +183,22 @@ struct wn_context {
     uint32_t features;
     VkPhysicalDeviceProperties properties;
     VkPhysicalDeviceMemoryProperties memory;
-    uint32_t subgroup_size;
+    uint32_t subgroup_size; /* Of the host's programs. */
+    wn_kernel_shape shape;
     VkDeviceSize max_allocation;
     uint32_t max_views; /* Of multiview. */
     bool multiview_mesh_shaders;
+    uint32_t max_mesh_views;
+    VkSharingMode sharing;
+    uint32_t queue_families[WN_MAX_QUEUE_FAMILIES], queue_family_count;
     struct wn_bindings *bindings;
 
     uint64_t frame;
     uint64_t first_unfinished_frame;
 
-    wn_lock tally_lock; /* Buffers are made both under the other lock and outside it. */
+    wn_lock memory_lock; /* Buffers are made both under the other lock and outside it. */
     VkDeviceSize buffer_bytes;
+    struct wn_block *blocks;
 
     wn_lock lock; /* Guards all below. */
     wn_retiree *retired, *last_retired;
@@ -196,5 +208,9 @@ struct wn_context {
     wn_buffer *zeros;    /* See wn_zeros. */
     wn_retiree *drawing; /* What lib/draw keeps, to be destroyed with the context. */
 };
+
+/* Fills in the members from `properties` to `queue_family_count`, given those before. */
+wn_result wn_read_traits(wn_context *context, const wn_context_desc *desc,
+                         const wn_requirements *enabled);
 
 #endif

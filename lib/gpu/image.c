@@ -44,7 +44,10 @@ wn_result wn_image_allocate(wn_context *context, const wn_image_desc *desc, wn_i
                                     .arrayLayers = 1,
                                     .samples = desc->samples,
                                     .usage = attachment | VK_IMAGE_USAGE_SAMPLED_BIT |
-                                             VK_IMAGE_USAGE_TRANSFER_SRC_BIT};
+                                             VK_IMAGE_USAGE_TRANSFER_SRC_BIT,
+                                    .sharingMode = context->sharing,
+                                    .queueFamilyIndexCount = context->queue_family_count,
+                                    .pQueueFamilyIndices = context->queue_families};
     WN_TRY(check_support(context, &info));
     image->desc = *desc;
     WN_TRY(WN_CREATE(context, Image, &info, &image->image));

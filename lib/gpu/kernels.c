@@ -157,18 +157,7 @@ struct wn_kernels {
 
 uint32_t wn_workgroup_size(const wn_context *context)
 {
-    const VkPhysicalDeviceLimits *limits = &context->properties.limits;
-    /* The sort keeps a kilobyte of shared memory for each subgroup, and on a CPU every barrier
-     * switches through them all. */
-    const bool roomy = limits->maxComputeSharedMemorySize >= 32 << 10 &&
-                       context->properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU;
-    const uint32_t subgroups = roomy ? 16 : 8;
-    uint32_t size = WN_MIN(subgroups * context->subgroup_size, subgroups * 32);
-    while (size >
-           WN_MIN(limits->maxComputeWorkGroupInvocations, limits->maxComputeWorkGroupSize[0])) {
-        size /= 2;
-    }
-    return size;
+    return context->shape.threads;
 }
 
 /* Core Vulkan does not tell how many compute units there are, so go by the kind of device. */
@@ -192,13 +181,15 @@ uint32_t wn_workgroups_for(const wn_context *context, uint32_t count)
 static wn_result build(wn_context *context, uint32_t variant)
 {
     const uint32_t kernel = variant % WN_KERNEL_COUNT;
-    const uint32_t constants[] = {wn_workgroup_size(context), context->subgroup_size,
+    const uint32_t constants[] = {wn_workgroup_size(context), context->shape.lanes,
                                   variant / WN_KERNEL_COUNT};
     const wn_program_desc desc = {.shader = {sources[kernel].code, sources[kernel].size},
                                   .constants = constants,
                                   .constant_count = WN_COUNT_OF(constants)};
+    /* These have 8 by 8 invocations and use no subgroups. Full ones would need a longer row. */
+    const bool square = kernel == WN_KERNEL_PYRAMID || kernel == WN_KERNEL_PYRAMID_SAMPLES;
     return wn_compute_pipeline_create(context, &desc, sources[kernel].name,
-                                      wn_shared_layout(context),
+                                      square ? NULL : &context->shape,
                                       &context->kernels->pipelines[variant]);
 }
 

@@ -28,8 +28,8 @@ wn_result wn_program_create(wn_context *context, const wn_program_desc *desc, wn
         return WN_ERROR_OUT_OF_MEMORY;
     }
     *program = (wn_program){.context = context, .texture_slots = slots};
-    const wn_result result = wn_compute_pipeline_create(
-        context, desc, "program", wn_shared_layout(context), &program->pipeline);
+    const wn_result result =
+        wn_compute_pipeline_create(context, desc, "program", NULL, &program->pipeline);
     if (result != WN_OK) {
         wn_free(host, program);
         return result;

@@ -53,8 +53,13 @@ static void chain(wn_requirements *r, uint32_t extensions)
         .features = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, .pNext = &r->vulkan11},
         .vulkan11 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, .pNext = &r->vulkan12},
         .vulkan12.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
+        .subgroup_control = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES_EXT,
+                             .pNext = &r->vulkan11},
         .index_uint8.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_INDEX_TYPE_UINT8_FEATURES_EXT,
         .mesh_shader.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT};
+    if (extensions & WN_FEATURE_SUBGROUP_CONTROL) {
+        r->features.pNext = &r->subgroup_control;
+    }
     r->index_uint8.pNext = extensions & WN_FEATURE_MESH_SHADER ? &r->mesh_shader : NULL;
     r->vulkan12.pNext =
         extensions & WN_FEATURE_INDEX_UINT8 ? &r->index_uint8 : r->index_uint8.pNext;
@@ -70,7 +75,10 @@ static bool ignores_index_offset(const VkPhysicalDeviceProperties *properties)
 static uint32_t optional_features(const wn_requirements *has,
                                   const VkPhysicalDeviceProperties *properties)
 {
-    return (has->vulkan12.drawIndirectCount ? WN_FEATURE_DRAW_INDIRECT_COUNT : 0U) |
+    const bool controls =
+        has->subgroup_control.subgroupSizeControl && has->subgroup_control.computeFullSubgroups;
+    return (controls ? WN_FEATURE_SUBGROUP_CONTROL : 0U) |
+           (has->vulkan12.drawIndirectCount ? WN_FEATURE_DRAW_INDIRECT_COUNT : 0U) |
            (has->index_uint8.indexTypeUint8 ? WN_FEATURE_INDEX_UINT8 : 0U) |
            (has->vulkan11.shaderDrawParameters ? WN_FEATURE_DRAW_PARAMETERS : 0U) |
            (has->features.features.depthClamp ? WN_FEATURE_DEPTH_CLAMP : 0U) |
@@ -94,6 +102,11 @@ static void require(uint32_t optional, const wn_requirements *has, wn_requiremen
     if (optional & WN_FEATURE_INDEX_UINT8) {
         out->index_uint8.indexTypeUint8 = VK_TRUE;
         out->extensions[out->extension_count++] = VK_EXT_INDEX_TYPE_UINT8_EXTENSION_NAME;
+    }
+    if (optional & WN_FEATURE_SUBGROUP_CONTROL) {
+        out->subgroup_control.subgroupSizeControl = VK_TRUE;
+        out->subgroup_control.computeFullSubgroups = VK_TRUE;
+        out->extensions[out->extension_count++] = VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME;
     }
     if (optional & WN_FEATURE_MESH_SHADER) {
         out->mesh_shader.meshShader = VK_TRUE;
@@ -123,8 +136,11 @@ wn_result wn_get_requirements(const wn_context_desc *desc, wn_requirements *out)
     WN_TRY(wn_find_extension(desc, VK_EXT_INDEX_TYPE_UINT8_EXTENSION_NAME, &offers_uint8));
     bool offers_mesh;
     WN_TRY(wn_find_extension(desc, VK_EXT_MESH_SHADER_EXTENSION_NAME, &offers_mesh));
+    bool offers_control;
+    WN_TRY(wn_find_extension(desc, VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME, &offers_control));
     wn_requirements has;
-    chain(&has, (offers_uint8 ? WN_FEATURE_INDEX_UINT8 : 0U) |
+    chain(&has, (offers_control ? WN_FEATURE_SUBGROUP_CONTROL : 0U) |
+                    (offers_uint8 ? WN_FEATURE_INDEX_UINT8 : 0U) |
                     (offers_mesh ? WN_FEATURE_MESH_SHADER : 0U));
     vk.GetPhysicalDeviceFeatures2(desc->physical_device, &has.features);
     WN_CHECK(&host, has.vulkan12.bufferDeviceAddress, WN_ERROR_UNSUPPORTED,

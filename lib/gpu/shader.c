@@ -1,5 +1,6 @@
 #include "gpu/shader.h"
 
+#include "gpu/bindings.h"
 #include "gpu/spirv.h"
 
 /* From the SPIR-V specification, section 3. */
@@ -142,22 +143,31 @@ VkSpecializationInfo wn_specialization(const uint32_t *constants, uint32_t count
 }
 
 wn_result wn_compute_pipeline_create(const wn_context *context, const wn_program_desc *desc,
-                                     const char *name, VkPipelineLayout layout, VkPipeline *out)
+                                     const char *name, const wn_kernel_shape *shape,
+                                     VkPipeline *out)
 {
     VkSpecializationMapEntry entries[WN_MAX_CONSTANTS];
     const VkSpecializationInfo specialization =
         wn_specialization(desc->constants, desc->constant_count, entries);
+
+    const VkPipelineShaderStageRequiredSubgroupSizeCreateInfoEXT lanes = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO_EXT,
+        .requiredSubgroupSize = shape ? shape->lanes : 0};
+    const VkPipelineShaderStageCreateFlags full =
+        VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT_EXT;
 
     VkShaderModule module;
     WN_TRY(wn_shader_module_create(context, desc->shader, &module));
     const VkComputePipelineCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
         .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                  .pNext = shape && shape->pinned ? &lanes : NULL,
+                  .flags = shape && shape->full ? full : 0,
                   .stage = VK_SHADER_STAGE_COMPUTE_BIT,
                   .module = module,
                   .pName = "main",
                   .pSpecializationInfo = &specialization},
-        .layout = layout};
+        .layout = wn_shared_layout(context)};
     const VkResult result = context->vk.CreateComputePipelines(
         context->device, context->pipeline_cache, 1, &info, NULL, out);
     context->vk.DestroyShaderModule(context->device, module, NULL);

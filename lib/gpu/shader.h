@@ -21,7 +21,9 @@ wn_result wn_shader_module_create(const wn_context *context, wn_spirv spirv, VkS
 VkSpecializationInfo wn_specialization(const uint32_t *constants, uint32_t count,
                                        VkSpecializationMapEntry entries[WN_MAX_CONSTANTS]);
 
+/* With the shared layout. `shape` is NULL to leave subgroups to the driver. */
 wn_result wn_compute_pipeline_create(const wn_context *context, const wn_program_desc *desc,
-                                     const char *name, VkPipelineLayout layout, VkPipeline *out);
+                                     const char *name, const wn_kernel_shape *shape,
+                                     VkPipeline *out);
 
 #endif

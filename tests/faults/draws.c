@@ -293,7 +293,12 @@ void draws_under_multiview(life *l)
     if (has_mesh_shaders(l)) {
         set_geometry(l, pass);
         const bool real = l->context->multiview_mesh_shaders;
+        const uint32_t real_views = l->context->max_mesh_views;
         l->context->multiview_mesh_shaders = true;
+        l->context->max_mesh_views = 1;
+        assert_logged(&l->log, wn_cmd_draw_view(pass, l->views[SORTED], SOLID, WN_PHASE_ALL),
+                      WN_ERROR_UNSUPPORTED, "within the mesh shaders' 1 views");
+        l->context->max_mesh_views = 2;
         assert_logged(&l->log, wn_cmd_draw_view(pass, l->views[SORTED], SOLID, WN_PHASE_ALL),
                       WN_ERROR_INVALID_OPERATION, "must define WN_MESH_MULTIVIEW");
         l->context->multiview_mesh_shaders = false;
@@ -305,6 +310,7 @@ void draws_under_multiview(life *l)
         assert_logged(&l->log, wn_material_create(l->context, &desc, &material),
                       WN_ERROR_UNSUPPORTED, "must not define WN_MESH_MULTIVIEW");
         l->context->multiview_mesh_shaders = real;
+        l->context->max_mesh_views = real_views;
         assert_ok(real ? wn_material_create(l->context, &desc, &material) : WN_OK);
         wn_material_destroy(material);
     }

@@ -301,7 +301,10 @@ static void requirements_leave_out_what_is_disabled(void **state)
     const bool narrow = r.optional_features & WN_FEATURE_INDEX_UINT8;
     const bool mesh = r.optional_features & WN_FEATURE_MESH_SHADER;
     void *const after_narrow = mesh ? &r.mesh_shader : NULL;
-    assert_int_equal(r.extension_count, narrow + mesh);
+    const bool control = r.optional_features & WN_FEATURE_SUBGROUP_CONTROL;
+    assert_int_equal(r.extension_count, narrow + mesh + control);
+    assert_int_equal(r.subgroup_control.computeFullSubgroups, control);
+    assert_ptr_equal(r.features.pNext, control ? (void *)&r.subgroup_control : &r.vulkan11);
     assert_int_equal(r.mesh_shader.meshShader, mesh);
     assert_int_equal(r.index_uint8.indexTypeUint8, narrow);
     assert_ptr_equal(r.vulkan12.pNext, narrow ? &r.index_uint8 : after_narrow);
@@ -310,6 +313,7 @@ static void requirements_leave_out_what_is_disabled(void **state)
     assert_ok(wn_get_requirements(&desc, &r));
     assert_int_equal(r.optional_features | r.extension_count, 0);
     assert_false(r.vulkan11.shaderDrawParameters || r.features.features.depthClamp);
+    assert_ptr_equal(r.features.pNext, &r.vulkan11);
     assert_null(r.vulkan12.pNext);
 }
 

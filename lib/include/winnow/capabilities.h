@@ -9,8 +9,8 @@
 WN_API bool wn_supports_compute_shaders(const wn_context_desc *desc);
 
 typedef struct wn_capabilities {
-    uint32_t features; /* The wn_feature bits in use. */
-    uint32_t subgroup_size;
+    uint32_t features;                  /* The wn_feature bits in use. */
+    uint32_t subgroup_size;             /* As the device reports it. */
     uint32_t max_workgroups[3];         /* In a dispatch, along each axis. */
     uint32_t max_workgroup_size[3];     /* Invocations along each axis, */
     uint32_t max_workgroup_invocations; /* and in all. */

@@ -26,7 +26,11 @@ typedef enum wn_feature {
     WN_FEATURE_INDIRECT_INDEX_OFFSET = 1 << 4,
 
     /* Without it, meshlets are drawn by indexed commands alone. It needs draw parameters too. */
-    WN_FEATURE_MESH_SHADER = 1 << 5
+    WN_FEATURE_MESH_SHADER = 1 << 5,
+
+    /* Winnow asks for full subgroups, as near to 32 wide as there are. Without it, it trusts the
+     * driver to fill subgroups of the size that it reports, which Vulkan does not promise. */
+    WN_FEATURE_SUBGROUP_CONTROL = 1 << 6
 } wn_feature;
 
 /* Memory that the host allocated for one buffer or image. */
@@ -52,6 +56,8 @@ typedef struct wn_gpu_allocator {
     void *user;
 } wn_gpu_allocator;
 
+#define WN_MAX_QUEUE_FAMILIES 8U
+
 typedef struct wn_context_desc {
     /* Borrowed: they outlive the context. The instance asks for Vulkan 1.2 or later, and the
      * device has what wn_get_requirements names. */
@@ -63,8 +69,13 @@ typedef struct wn_context_desc {
     uint32_t disabled_features; /* wn_feature bits to leave unused, though the device has them. */
     wn_logger logger;           /* Default: silence. */
     wn_allocator allocator;     /* Default: realloc. */
-    wn_gpu_allocator gpu_allocator; /* Default: vkAllocateMemory. */
+    wn_gpu_allocator gpu_allocator; /* Default: blocks from vkAllocateMemory. */
     VkPipelineCache pipeline_cache; /* Borrowed; optional. */
+
+    /* For using more than one, as in culling on a compute queue: Winnow's buffers and targets are
+     * then concurrent among these. Copied; repeats are ignored. Default: they are exclusive. */
+    const uint32_t *queue_families;
+    uint32_t queue_family_count;
 } wn_context_desc;
 
 #define WN_MAX_EXTENSIONS 8U
@@ -77,7 +88,9 @@ typedef struct wn_requirements {
     VkPhysicalDeviceVulkan12Features vulkan12;
     VkPhysicalDeviceIndexTypeUint8FeaturesEXT index_uint8; /* Chained only with its extension. */
     VkPhysicalDeviceMeshShaderFeaturesEXT mesh_shader;     /* Likewise. */
-    const char *extensions[WN_MAX_EXTENSIONS];             /* Static strings. */
+    VkPhysicalDeviceSubgroupSizeControlFeaturesEXT
+        subgroup_control;                      /* Likewise, before vulkan11. */
+    const char *extensions[WN_MAX_EXTENSIONS]; /* Static strings. */
     uint32_t extension_count;
     uint32_t optional_features; /* The wn_feature bits among the above. */
 } wn_requirements;

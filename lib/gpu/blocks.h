@@ -1,0 +1,13 @@
+/* The default GPU allocator. Some devices allow only 4,096 allocations, so small buffers share
+ * blocks. An image or a large buffer has a block to itself, and an empty block is freed. */
+#ifndef WINNOW_GPU_BLOCKS_H
+#define WINNOW_GPU_BLOCKS_H
+
+#include "gpu/gpu.h"
+
+/* Fails for lack of CPU memory. Otherwise `outcome` is as a gpu_allocator would return. */
+wn_result wn_blocks_allocate(wn_context *context, const wn_gpu_request *request,
+                             wn_gpu_allocation *out, VkResult *outcome);
+void wn_blocks_free(wn_context *context, const wn_gpu_allocation *allocation);
+
+#endif
