@@ -11,6 +11,7 @@ option(WINNOW_INSTALL "Add install rules and the package" ${PROJECT_IS_TOP_LEVEL
 option(WINNOW_BAKE_ONLY "Build winnow::bake and nothing else, without Vulkan or glslc" OFF)
 option(WINNOW_WERROR "Treat compiler warnings as errors" OFF)
 option(WINNOW_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(WINNOW_SANITIZE_THREADS "Build with ThreadSanitizer instead" OFF)
 option(WINNOW_FUZZ "Build the libFuzzer targets; needs Clang, and implies WINNOW_SANITIZE" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -30,7 +31,7 @@ include(cmake/Bake.cmake)
 include(cmake/Library.cmake)
 include(cmake/Shaders.cmake)
 include(cmake/Warnings.cmake)
-if(WINNOW_SANITIZE OR WINNOW_FUZZ)
+if(WINNOW_SANITIZE OR WINNOW_SANITIZE_THREADS OR WINNOW_FUZZ)
   include(cmake/Sanitizers.cmake)
 endif()
 

@@ -5,6 +5,7 @@
 const char *__lsan_default_suppressions(void);
 const char *__lsan_default_options(void);
 const char *__ubsan_default_options(void);
+const char *__tsan_default_suppressions(void);
 
 const char *__lsan_default_suppressions(void)
 {
@@ -20,6 +21,12 @@ const char *__lsan_default_options(void)
 const char *__ubsan_default_options(void)
 {
     return "print_stacktrace=1";
+}
+
+/* Lavapipe orders its own threads with atomics that the sanitizer does not see. */
+const char *__tsan_default_suppressions(void)
+{
+    return "race:libvulkan_lvp.so\n";
 }
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 

@@ -7,6 +7,7 @@ winnow_embed_shaders(winnow_test_support probe.vert probe.frag sketch.vert)
 target_sources(winnow_test_support PRIVATE editor.c flight.c fog.c maze.c referee.c shapes.c stage.c)
 winnow_embed_shaders(winnow_test_support compare_pixels.comp compare_samples.comp stage.vert
   stage.mesh)
+target_sources(winnow_test_support PRIVATE disguise.c)
 winnow_strict_warnings(winnow_test_support)
 target_include_directories(winnow_test_support PUBLIC .. ${WINNOW_GLSL_INCLUDE_DIR})
 target_link_libraries(winnow_test_support PUBLIC

@@ -1,5 +1,7 @@
 #include "support/fixture.h"
 
+#include "support/disguise.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,6 +26,7 @@ wn_context_desc fixture_context_desc(fixture *f)
                              .physical_device = f->memory.physical_device,
                              .device = f->memory.device,
                              .get_proc_addr = vkGetInstanceProcAddr,
+                             .disabled_features = f->disabled_features,
                              .logger = log_into(&f->log),
                              .allocator = memory_watch_cpu(&f->memory),
                              .gpu_allocator = memory_watch_gpu(&f->memory)};
@@ -37,14 +40,27 @@ static void reset_options(memory_watch *memory)
     memory->gpu.refused_request = 0;
 }
 
-static fixture *open_fixture(uint32_t disabled_features)
+static fixture *open_fixture(fixture_options options)
 {
+    const char *without = getenv("WINNOW_TEST_WITHOUT");
+    const char *disguise_name = getenv("WINNOW_TEST_DISGUISE");
     fixture *f = must_allocate(1, sizeof *f);
+    f->disabled_features =
+        options.disabled_features | (without ? (uint32_t)strtoul(without, NULL, 0) : 0);
     reset_options(&f->memory);
     wn_device_desc desc = {.context = fixture_context_desc(f),
                            .validate = fixture_validates(),
                            .frames_in_flight = FRAMES_IN_FLIGHT};
-    desc.context.disabled_features = disabled_features;
+    if (options.get_proc_addr || disguise_name) {
+        desc.context.get_proc_addr =
+            options.get_proc_addr ? options.get_proc_addr : disguise_by_name(disguise_name);
+    }
+    if (options.default_allocators) {
+        desc.context.allocator = (wn_allocator){0};
+        desc.context.gpu_allocator = (wn_gpu_allocator){0};
+    }
+    desc.context.queue_families = options.queue_families;
+    desc.context.queue_family_count = options.queue_family_count;
     const wn_result result = wn_device_create(&desc, &f->device);
     assert_true(log_was_silent(&f->log));
     assert_ok(result);
@@ -73,11 +89,16 @@ static void close_fixture(void *object)
     free(f);
 }
 
-fixture *fixture_without(fixture *f, uint32_t features)
+fixture *fixture_with(fixture *f, fixture_options options)
 {
-    fixture *other = open_fixture(features);
+    fixture *other = open_fixture(options);
     fixture_defer(f, close_fixture, other);
     return other;
+}
+
+fixture *fixture_without(fixture *f, uint32_t features)
+{
+    return fixture_with(f, (fixture_options){.disabled_features = features});
 }
 
 VkCommandBuffer fixture_cmd(fixture *f)
@@ -163,15 +184,20 @@ const wn_readback *fixture_read_back(fixture *f, wn_span span)
     return fixture_own_readback(f, readback);
 }
 
-void fixture_release(fixture *f)
+void fixture_clean_up(fixture *f)
 {
-    fixture_finish(f);
     while (f->cleanups) {
         const cleanup newest = *f->cleanups;
         free(f->cleanups);
         f->cleanups = newest.older;
         newest.destroy(newest.object);
     }
+}
+
+void fixture_release(fixture *f)
+{
+    fixture_finish(f);
+    fixture_clean_up(f);
     /* Freeing an object can retire those that it held, so one frame is not enough. */
     for (int i = 0; i < FRAMES_IN_FLIGHT; i++) {
         fixture_cmd(f);
@@ -181,7 +207,7 @@ void fixture_release(fixture *f)
 
 int fixture_begin_group(void **state)
 {
-    fixture *f = open_fixture(0);
+    fixture *f = open_fixture((fixture_options){0});
     print_message("On %s\n", f->handles->properties.deviceName);
     *state = f;
     return 0;

@@ -1,7 +1,9 @@
 /* A device under the validation layer, on watched memory. A test fails on any message that it does
  * not claim and on any broken guard, and its program fails on any leak.
  *
- * WINNOW_TEST_NO_VALIDATION=1 leaves the layer out, for a machine that lacks it. */
+ * WINNOW_TEST_NO_VALIDATION=1 leaves the layer out, for a machine that lacks it.
+ * WINNOW_TEST_WITHOUT=BITS disables those wn_feature bits, and WINNOW_TEST_DISGUISE=NAME puts on
+ * that disguise; see disguise.h. */
 #ifndef WINNOW_TESTS_SUPPORT_FIXTURE_H
 #define WINNOW_TESTS_SUPPORT_FIXTURE_H
 
@@ -16,6 +18,7 @@ typedef struct fixture {
     wn_device *device;
     const wn_device_handles *handles;
     wn_context *context;
+    uint32_t disabled_features;
     message_log log;
     memory_watch memory;
 
@@ -39,7 +42,16 @@ typedef struct fixture {
 
 bool fixture_validates(void);
 
-/* Another device, without the given wn_feature bits, for the rest of this test. */
+typedef struct fixture_options {
+    uint32_t disabled_features;
+    PFN_vkGetInstanceProcAddr get_proc_addr;
+    const uint32_t *queue_families;
+    uint32_t queue_family_count;
+    bool default_allocators; /* So its memory is not watched. */
+} fixture_options;
+
+/* Another device for the rest of this test: with options, or without some wn_feature bits. */
+fixture *fixture_with(fixture *f, fixture_options options);
 fixture *fixture_without(fixture *f, uint32_t features);
 
 /* For a context of the test's own, on the fixture's device and with its callbacks. */
@@ -61,7 +73,9 @@ wn_buffer *fixture_buffer(fixture *f, uint32_t usage, const void *contents, size
 const wn_readback *fixture_own_readback(fixture *f, wn_readback *readback);
 const wn_readback *fixture_read_back(fixture *f, wn_span span);
 
-/* Destroys them, newest first, and runs frames until Winnow has freed their memory. */
+/* Both destroy them, newest first. The second waits for the GPU before, and afterwards runs frames
+ * until Winnow has freed their memory. */
+void fixture_clean_up(fixture *f);
 void fixture_release(fixture *f);
 
 int fixture_begin_group(void **state);
