@@ -26,6 +26,10 @@ static wn_result check_grain(const wn_view *view, const wn_range *range, const w
     WN_CHECK(host, range->grain != WN_GRAIN_MESH_TASKS || material->mesh,
              WN_ERROR_INVALID_OPERATION,
              "the material must have a mesh shader for a batch of WN_GRAIN_MESH_TASKS");
+    WN_CHECK(host, range->grain == WN_GRAIN_INSTANCES || !material->inputs.stand_in,
+             WN_ERROR_UNSUPPORTED,
+             "a material that calls wn_draw_id() needs WN_FEATURE_DRAW_PARAMETERS for a batch with "
+             "meshlets");
     return WN_OK;
 }
 

@@ -81,7 +81,7 @@ static void a_grain_must_exist_on_the_device(void **state)
 }
 
 static void assert_draw_refused(const shot *s, const wn_material *material, wn_topology topology,
-                                const char *words)
+                                wn_result refusal, const char *words)
 {
     fixture *f = s->stage->fixture;
     shots_record_plain(s, 1);
@@ -92,8 +92,8 @@ static void assert_draw_refused(const shot *s, const wn_material *material, wn_t
                             &pass));
     assert_ok(wn_set_material(pass, material, NULL));
     assert_ok(wn_set_topology(pass, topology));
-    assert_refused(f, wn_cmd_draw_view(pass, s->viewer->view, BATCH_SOLID, WN_PHASE_ALL),
-                   WN_ERROR_INVALID_OPERATION, words);
+    assert_refused(f, wn_cmd_draw_view(pass, s->viewer->view, BATCH_SOLID, WN_PHASE_ALL), refusal,
+                   words);
     assert_ok(wn_end_pass(pass));
     assert_ok(wn_cmd_end_target(f->cmd, s->target));
 }
@@ -104,15 +104,29 @@ AT_EACH_GRAIN(a_draw_must_suit_the_grain)
     sheet_place(s, at(0, 0, 0));
     const shot view = sheet_shot(s, (wn_view_desc){.grain = grain}, sheet_lens());
     wn_material *const *materials = s.stage->materials[0];
-    assert_draw_refused(&view, materials[0], WN_TRIANGLE_STRIP, "as WN_TRIANGLES");
-    assert_draw_refused(&view, materials[1], WN_TRIANGLES, "must cull back faces");
+    assert_draw_refused(&view, materials[0], WN_TRIANGLE_STRIP, WN_ERROR_INVALID_OPERATION,
+                        "as WN_TRIANGLES");
+    assert_draw_refused(&view, materials[1], WN_TRIANGLES, WN_ERROR_INVALID_OPERATION,
+                        "must cull back faces");
     if (grain == WN_GRAIN_MESH_TASKS) {
         stage_set_materials(s.stage, (wn_material_desc){.vertex = WN_SPIRV(vertex_code)});
-        assert_draw_refused(&view, materials[0], WN_TRIANGLES, "must have a mesh shader");
+        assert_draw_refused(&view, materials[0], WN_TRIANGLES, WN_ERROR_INVALID_OPERATION,
+                            "must have a mesh shader");
         wn_material *material = NULL;
         const wn_material_desc wrong = {WN_SPIRV(vertex_code), .mesh = WN_SPIRV(vertex_code)};
         assert_invalid(f, wn_material_create(f->context, &wrong, &material), "desc->mesh");
     }
+}
+
+/* Every command would pass for the first, and so name the wrong triangles. */
+static void meshlets_have_no_draw_ids_without_draw_parameters(void **state)
+{
+    const sheet s = sheet_create(fixture_without(*state, WN_FEATURE_DRAW_PARAMETERS));
+    sheet_place(s, at(0, 0, 0));
+    stage_set_materials(s.stage, (wn_material_desc){.vertex = WN_SPIRV(vertex_code)});
+    const shot view = sheet_shot(s, (wn_view_desc){.grain = WN_GRAIN_MESHLETS}, sheet_lens());
+    assert_draw_refused(&view, s.stage->materials[0][0], WN_TRIANGLES, WN_ERROR_UNSUPPORTED,
+                        "WN_FEATURE_DRAW_PARAMETERS");
 }
 
 int main(void)
@@ -122,6 +136,7 @@ int main(void)
         fixture_test(a_camera_must_tell_its_depth_test_and_a_real_sample_count),
         fixture_test(a_grain_must_exist_on_the_device),
         fixture_test(a_draw_must_suit_the_grain),
+        fixture_test(meshlets_have_no_draw_ids_without_draw_parameters),
     };
     return run_fixture_tests(tests);
 }

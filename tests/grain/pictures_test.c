@@ -124,6 +124,9 @@ static void assert_same_ids(const uint32_t *found, const uint32_t *expected)
 /* The camera moves, so that both phases draw, and one view has room for only some instances. */
 AT_EACH_GRAIN(shaders_see_the_same_instance_and_triangle)
 {
+    if (!(wn_context_features(f->context) & WN_FEATURE_DRAW_PARAMETERS)) {
+        skip();
+    }
     static const shape shapes[] = {BOULDER, GEM, CUBE, SQUARE};
     stage *s = stage_with_dense_shapes(f);
     stage_set_materials(s, (wn_material_desc){.vertex = WN_SPIRV(vertex_code),

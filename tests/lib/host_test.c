@@ -213,6 +213,9 @@ static void destroy_pipeline(void *pipeline)
 /* The easel's shaders, drawing dots. */
 static const plain_pipeline *own_pipeline(const easel *e)
 {
+    if (!(wn_context_features(e->fixture->context) & WN_FEATURE_DRAW_PARAMETERS)) {
+        skip(); /* They read gl_DrawID, which only Winnow's own pipelines can do without. */
+    }
     const wn_material_desc shaders = easel_shaded((wn_material_desc){0}, NULL);
     const plain_pipeline_desc desc = {shaders.vertex, shaders.fragment,
                                       VK_PRIMITIVE_TOPOLOGY_POINT_LIST, e->target,

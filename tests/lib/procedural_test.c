@@ -68,7 +68,9 @@ static void a_count_limits_its_own_draw_alone(void **state)
     const wn_arguments all = {easel_records(e, dots), .command_count = 2};
     wn_arguments counted = all;
     counted.count_buffer = easel_records(e, none);
-    for (route how = IN_PLACE; how < ROUTE_COUNT; how++) {
+    const uint32_t needed = WN_FEATURE_DRAW_INDIRECT_COUNT | WN_FEATURE_DRAW_PARAMETERS;
+    const bool in_place = (wn_context_features(e->fixture->context) & needed) == needed;
+    for (route how = in_place ? IN_PLACE : QUEUED; how < ROUTE_COUNT; how++) {
         wn_pass *pass = easel_begin(e, how);
         assert_ok(wn_draw_procedural_indirect(pass, &draw, &counted));
         assert_ok(wn_draw_procedural_indirect(pass, &draw, &all));

@@ -165,6 +165,10 @@ static camera_desc choose_lens(flight *fl, const leg *l, bool reversed_z)
 
     lens.near_plane = range * (l->options & DEPTH_CLAMP ? 0.05 : random_magnitude(r, 1e-3, 2e-2));
     lens.far_plane = l->options & INFINITE_FAR ? 0 : range * random_between(r, 0.6, 2);
+    const wn_context *context = fl->plan->stage->fixture->context;
+    if (l->options & DEPTH_CLAMP && !(wn_context_features(context) & WN_FEATURE_DEPTH_CLAMP)) {
+        lens.far_plane *= 1000; /* What a shader clamps to it is not exact, so keep it clear. */
+    }
     const vec3 tilt = random_in_cube(r, l->options & OBLIQUE ? 0.2 : 0);
     lens.tilt_x = tilt.x;
     lens.tilt_y = tilt.y;

@@ -15,10 +15,12 @@ typedef enum wn_feature {
     /* Without it, a queue widens 8-bit indices. */
     WN_FEATURE_INDEX_UINT8 = 1 << 1,
 
-    /* Without it, a multi-draw whose shader calls wn_draw_id() is made one draw at a time. */
+    /* Without it, a multi-draw whose shader calls wn_draw_id() is made one draw at a time.
+     * In a view's draws that gives 0, and is refused at the finer grains. */
     WN_FEATURE_DRAW_PARAMETERS = 1 << 2,
 
-    /* Without it, wn_clip_position() clamps each vertex's depth instead. */
+    /* Without it, wn_clip_position() clamps each vertex's depth instead. In perspective, what is
+     * beyond the far plane may then round to just inside it, though a cull still removes it. */
     WN_FEATURE_DEPTH_CLAMP = 1 << 3,
 
     /* Indirect draws heed an index buffer's offset, as Vulkan requires but old versions of lavapipe
