@@ -11,7 +11,7 @@ winnow_library_test(buffers)
 winnow_library_test(commands 128 512)
 winnow_library_test(dispatch_limit)
 set_tests_properties(lib.dispatch_limit PROPERTIES LABELS exhaustive)
-winnow_library_test(draw 128) # Drawing at 512 crashes lavapipe on a CPU without AVX-512.
+winnow_library_test(draw 128) # Drawing at 512 crashes lavapipe 22.3.
 winnow_library_test(edits 128 512)
 winnow_library_test(errors)
 winnow_library_test(frustum)
