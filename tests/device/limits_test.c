@@ -117,10 +117,12 @@ static void meshlets_past_the_limit_are_drawn_whole(void **state)
     s.part.count = 12; /* Two meshlets. */
     s.detail.meshlet_count = 2;
     const wn_mesh_id mesh = sheet_mesh(s);
+    wn_instance_desc *all = fixture_allocate(f, MANY, sizeof *all);
     for (uint32_t i = 0; i < MANY; i++) {
         const uint32_t row = i / SIDE;
-        world_place(s.stage->world, mesh, at(2 * (i % SIDE), row, -20));
+        all[i] = (wn_instance_desc){at(2 * (i % SIDE), row, -20), .mesh = mesh};
     }
+    world_add(s.stage->world, all, MANY, NULL);
     const camera_desc lens = {.orthographic = true,
                               .right = 2 * SIDE,
                               .top = SIDE,

@@ -160,8 +160,9 @@ static bool collect(track *t)
         t->contenders[i].worst_cpu_us = own[t->rules.frames - 1];
         for (uint32_t frame = 0; frame < t->rules.frames; frame++) {
             const uint64_t *ticks = t->ticks[first + frame];
-            own[frame] =
-                (double)(ticks[1] - ticks[0]) * handles->properties.limits.timestampPeriod / 1e3;
+            /* A timestamp may wrap after as few as 36 bits. */
+            const uint64_t elapsed = (ticks[1] - ticks[0]) & ((1ULL << 36) - 1);
+            own[frame] = (double)elapsed * handles->properties.limits.timestampPeriod / 1e3;
         }
         if (t->contenders[i].frame_us) {
             memcpy(t->contenders[i].frame_us, own, t->rules.frames * sizeof *own);
