@@ -2,7 +2,7 @@
  * the depth of drawing everything. */
 #include "support/maze.h"
 
-enum { FRAMES_ON_A_GPU = 100000, FRAMES_ON_A_CPU = 600 };
+enum { FRAMES_ON_A_GPU = 100000, FRAMES_ON_A_CPU = 600, INSTANCES = 1500 };
 
 /* Primes, so that each falls at every stage of the others in time. */
 enum { FRAMES_A_CHECK = 19, FRAMES_A_SIZE = 13, FRAMES_A_MESH = 7 };
@@ -21,22 +21,32 @@ typedef struct soak {
 static void replace_mesh(soak *s)
 {
     const stage *set = s->maze->stage;
-    const uint32_t instances = set->world->live_count;
     if (s->passing_mesh) {
         world_remove_mesh_and_instances(set->world, s->passing_mesh);
     }
     const shape like = one_in(&s->rng, 2) ? BOULDER : LANTERN;
     s->passing_mesh =
         world_add_mesh(set->world, &world_find_mesh(set->world, shape_mesh(set, like))->desc);
-    while (set->world->live_count < instances) {
+    while (set->world->live_count < INSTANCES) {
         const vec3 place = random_in_cube(&s->rng, MAZE_HALF_SIZE);
         world_place(set->world, s->passing_mesh, at(place.x, place.y, place.z));
     }
 }
 
+/* A wall comes with its posters, so the maze's own edits would make it grow. */
+static void churn(soak *s)
+{
+    world *w = s->maze->stage->world;
+    maze_edit(s->maze, &s->rng);
+    while (w->live_count > INSTANCES) {
+        const wn_instance_id id = w->instances[random_below(&s->rng, w->index_count)].id;
+        world_remove(w, &id, id != 0);
+    }
+}
+
 static void run_frame(soak *s, uint32_t frame)
 {
-    maze_edit(s->maze, &s->rng);
+    churn(s);
     if (frame % FRAMES_A_MESH == 0) {
         replace_mesh(s);
     }
@@ -61,7 +71,7 @@ static void memory_stays_flat_and_pictures_right(void **state)
     const bool is_cpu = f->handles->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
     const uint32_t frames = is_cpu ? FRAMES_ON_A_CPU : FRAMES_ON_A_GPU;
     soak s = {.rng = {1}, .referee = referee_create(f)};
-    s.maze = maze_create(stage_with_shapes(f), &s.rng, xyz(0, 0, 0), 1500);
+    s.maze = maze_create(stage_with_shapes(f), &s.rng, xyz(0, 0, 0), INSTANCES);
     s.shot = shot_create(s.maze->stage, (wn_view_desc){.occlusion = true}, default_camera());
     for (uint32_t i = 0; i < LENGTH(SIZES); i++) {
         s.targets[i] =
