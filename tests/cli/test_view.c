@@ -151,7 +151,7 @@ static void keys_and_mouse_change_what_the_window_shows(void **state)
     /* A drag of the window's height goes half way round, to where the wall hides nothing. */
     XDOTOOL("mousedown", "1", "mousemove", "210", "10", "mouseup", "1");
     AWAIT(is_removed(pixel(172, 100)) && row_has_frustum(100, 300));
-    XDOTOOL("key", "shift+c"); /* The frustum alone keeps it. */
+    XDOTOOL("key", "shift+c", "shift+c"); /* The frustum alone keeps it. */
     AWAIT(is_green(pixel(172, 100)));
     XDOTOOL("key", "c", "g");
     AWAIT(is_sky(pixel(172, 100)));
