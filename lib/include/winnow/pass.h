@@ -135,7 +135,8 @@ WN_API wn_result wn_draw_indexed(wn_pass *pass, uint32_t index_count, uint32_t i
  *
  * In a queue, a record that reaches past a bound range draws nothing. In place, records are drawn
  * unchecked, and these need a queue as well: quads, line loops, a count without
- * WN_FEATURE_DRAW_INDIRECT_COUNT, and an index offset without WN_FEATURE_INDIRECT_INDEX_OFFSET. */
+ * WN_FEATURE_DRAW_INDIRECT_COUNT or of more than wn_capabilities.max_indirect_draws records, and an
+ * index offset without WN_FEATURE_INDIRECT_INDEX_OFFSET. */
 typedef struct wn_arguments {
     const wn_buffer *buffer; /* With indirect usage. */
     VkDeviceSize offset;

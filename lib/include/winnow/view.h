@@ -65,9 +65,10 @@ typedef struct wn_view_desc {
     bool whole_lods; /* Ignores hierarchies. Otherwise their cuts are meshlets at every grain. */
     bool keep_back_faces; /* At the finer grains: for shadow casters that cull front faces. */
 
-    /* The most GPU memory for the finer grains. A view starts with a few megabytes, and grows as
-     * completed frames ask for more. What finds no room is drawn whole, and counted as a fallback.
-     * Default: 1 GiB, or a sixteenth of the device's memory if that is less. */
+    /* The most GPU memory for the finer grains. A view starts with a few megabytes, or tens for
+     * triangles, and grows as completed frames ask for more. What finds no room is drawn whole, and
+     * counted as a fallback. Default: 1 GiB, or a sixteenth of the device's memory if that is
+     * less. */
     VkDeviceSize expansion_bytes;
 
     bool time_passes; /* Fills the times in wn_view_stats, for a few microseconds a cull. */
