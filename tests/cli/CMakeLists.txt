@@ -20,7 +20,8 @@ foreach(name bake bench blending cases failures memory_cap models pictures repor
 endforeach()
 
 set_tests_properties(cli.memory_cap PROPERTIES LABELS exhaustive TIMEOUT 300)
-if(WINNOW_SANITIZE OR WINNOW_FUZZ) # ASan reserves terabytes of address space.
+# ASan and TSan reserve terabytes of address space.
+if(WINNOW_SANITIZE OR WINNOW_SANITIZE_THREADS OR WINNOW_FUZZ)
   set_tests_properties(cli.memory_cap PROPERTIES DISABLED TRUE)
 endif()
 
