@@ -27,6 +27,8 @@ enum {
     OP_DECORATE = 71,
 };
 
+enum { DECORATION_BUILT_IN = 11 };
+
 typedef struct wn_instruction {
     size_t at, length; /* In words. */
     uint32_t opcode;

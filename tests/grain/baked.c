@@ -25,7 +25,7 @@ const wn_asset *bake_for_stage(fixture *f, wn_bake_desc desc)
     return asset;
 }
 
-wn_load_desc stage_load_desc(const fixture *f)
+static wn_load_desc stage_load_desc(const fixture *f)
 {
     return (wn_load_desc){.blended_no_depth_write = true,
                           .mesh_tasks = wn_context_features(f->context) & WN_FEATURE_MESH_SHADER};

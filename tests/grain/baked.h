@@ -12,8 +12,6 @@
  * material is its batch on a stage. LODs are made only if the options ask. */
 const wn_asset *bake_for_stage(fixture *f, wn_bake_desc desc);
 
-wn_load_desc stage_load_desc(const fixture *f);
-
 /* With the asset's meshes, and no instances. */
 stage *stage_with_asset(fixture *f, const wn_asset *asset);
 

@@ -51,7 +51,7 @@ static wn_bake_part mould(fixture *f, moulding *shaped, uint32_t faces, uint32_t
     return (wn_bake_part){vertices, count, .index_count = count, .material = batch};
 }
 
-const wn_asset *dense_shapes(fixture *f)
+static const wn_asset *dense_shapes(fixture *f)
 {
     const wn_bake_part square = mould(f, flat, 1, 2 * CELLS, BATCH_TWO_SIDED);
     const wn_bake_part cube = mould(f, as_it_is, 6, CELLS, BATCH_SOLID);

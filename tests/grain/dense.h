@@ -6,7 +6,6 @@
 #include "grain/baked.h"
 #include "support/shapes.h"
 
-const wn_asset *dense_shapes(fixture *f);
 stage *stage_with_dense_shapes(fixture *f);
 
 #endif

@@ -105,8 +105,7 @@ static void turning_the_camera_changes_no_lod(void **state)
 {
     rng r = {1};
     viewer *v = viewer_create(scatter_world(*state, &r, 6, 3000, 100), NULL);
-    wn_camera camera = default_camera();
-    camera.ignore_frustum = true;
+    wn_camera camera = all_seeing_camera();
     const outputs first = viewer_cull(v, camera);
     for (int i = 0; i < 10; i++) {
         camera = make_camera((camera_desc){.forward = random_in_cube(&r, 1)});

@@ -42,13 +42,6 @@ static coverage look_around(world *w, rng *r, uint32_t cameras, double half_size
     return covered;
 }
 
-static wn_camera all_seeing_camera(void)
-{
-    wn_camera camera = default_camera();
-    camera.ignore_frustum = true;
-    return camera;
-}
-
 static void any_transform_under_any_projection(void **state)
 {
     rng r = {1};

@@ -27,20 +27,13 @@ static uint32_t assert_every_batch(viewer *v, wn_camera camera)
     return total;
 }
 
-static wn_camera seeing_everything(void)
-{
-    wn_camera camera = default_camera();
-    camera.ignore_frustum = true;
-    return camera;
-}
-
 static void survivors_follow_the_camera_and_a_growing_scene(void **state)
 {
     rng r = {5};
     viewer *v = viewer_create(scatter_world(*state, &r, 40, 300, 50), NULL);
-    assert_true(assert_every_batch(v, seeing_everything()) > 100);
+    assert_true(assert_every_batch(v, all_seeing_camera()) > 100);
     scatter_instances(v->world, &r, 20000, 50);
-    assert_true(assert_every_batch(v, seeing_everything()) > 10000);
+    assert_true(assert_every_batch(v, all_seeing_camera()) > 10000);
     assert_true(assert_every_batch(v, default_camera()) > 1000);
 }
 
@@ -49,7 +42,7 @@ static void survivors_keep_to_a_views_capacity_without_a_device_count(void **sta
     rng r = {6};
     fixture *f = fixture_without(*state, WN_FEATURE_DRAW_INDIRECT_COUNT);
     viewer *v = viewer_create(scatter_world(f, &r, 10, 2000, 50), &(wn_view_desc){.capacity = 777});
-    assert_true(assert_every_batch(v, seeing_everything()) > 0);
+    assert_true(assert_every_batch(v, all_seeing_camera()) > 0);
 }
 
 static void an_instance_with_several_parts_in_a_batch_comes_once(void **state)
@@ -67,7 +60,7 @@ static void an_instance_with_several_parts_in_a_batch_comes_once(void **state)
     viewer_record(v);
     wn_buffer *survivors = gather(v, 0);
 
-    viewer_cull(v, seeing_everything());
+    viewer_cull(v, all_seeing_camera());
     assert_int_equal(count_in(f, survivors), 1);
     assert_int_equal(wn_list_entry_decode(*words_in(f, survivors)).index, wn_instance_index(seen));
 }

@@ -67,3 +67,10 @@ wn_camera default_camera(void)
 {
     return make_camera((camera_desc){0});
 }
+
+wn_camera all_seeing_camera(void)
+{
+    wn_camera camera = default_camera();
+    camera.ignore_frustum = true;
+    return camera;
+}

@@ -22,5 +22,6 @@ typedef struct camera_desc {
 
 wn_camera make_camera(camera_desc desc);
 wn_camera default_camera(void);
+wn_camera all_seeing_camera(void); /* The same, ignoring its frustum. */
 
 #endif

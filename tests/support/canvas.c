@@ -42,7 +42,7 @@ wn_camera canvas_camera(const canvas *c)
                                      .height = c->size});
 }
 
-wn_pass *canvas_begin(const canvas *c, const viewer *v, uint32_t question)
+static wn_pass *canvas_begin(const canvas *c, const viewer *v, uint32_t question)
 {
     const Probe probe = {.scene = wn_scene_address(v->world->scene),
                          .positions = c->positions,
@@ -58,7 +58,7 @@ wn_pass *canvas_begin(const canvas *c, const viewer *v, uint32_t question)
     return pass;
 }
 
-const wn_readback *canvas_end(const canvas *c, wn_pass *pass)
+static const wn_readback *canvas_end(const canvas *c, wn_pass *pass)
 {
     wn_readback *picture = NULL;
     assert_ok(wn_end_pass(pass));

@@ -23,11 +23,7 @@ canvas *canvas_create(fixture *f, uint32_t size, const float *positions, uint32_
 /* Orthographic, down -Z, with the unit square at (x, y) filling that pixel. */
 wn_camera canvas_camera(const canvas *c);
 
-/* Clears the canvas and gives a pass into it, ready for wn_cmd_draw_view. */
-wn_pass *canvas_begin(const canvas *c, const viewer *v, uint32_t question);
-const wn_readback *canvas_end(const canvas *c, wn_pass *pass);
-
-/* Both, with every batch of the view's last cull between them. */
+/* Clears the canvas, and draws every batch of the view's last cull. */
 const wn_readback *canvas_record(const canvas *c, const viewer *v, uint32_t question);
 
 /* The same, waiting for the picture. */
