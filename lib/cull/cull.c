@@ -63,13 +63,16 @@ static wn_result load_kernels(const cull *c)
     static const wn_kernel on_the_grid[] = {WN_KERNEL_GROUP, WN_KERNEL_SORT_COUNT,
                                             WN_KERNEL_SORT_SCATTER};
     if (c->view_count > 1) {
-        WN_TRY(wn_specialised_load(c->context, wn_specialised(WN_KERNEL_CENSUS, c->variant)));
+        WN_TRY(wn_kernel_load(c->context, wn_specialised(WN_KERNEL_CENSUS, c->variant)));
         for (size_t i = 0; i < WN_COUNT_OF(on_the_grid); i++) {
-            WN_TRY(wn_specialised_load(c->context,
-                                       wn_specialised(on_the_grid[i], WN_VARIANT_SHARED_GRID)));
+            WN_TRY(
+                wn_kernel_load(c->context, wn_specialised(on_the_grid[i], WN_VARIANT_SHARED_GRID)));
         }
+    } else {
+        WN_TRY(wn_kernel_load(c->context, WN_KERNEL_GROUP));
     }
-    return wn_specialised_load(c->context, wn_specialised(WN_KERNEL_CULL, c->variant));
+    WN_TRY(wn_kernel_load(c->context, WN_KERNEL_COMMANDS));
+    return wn_kernel_load(c->context, wn_specialised(WN_KERNEL_CULL, c->variant));
 }
 
 /* All that can fail. It records the views' growth only once nothing can. */

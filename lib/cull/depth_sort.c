@@ -25,9 +25,8 @@ typedef struct depth_sort {
 wn_result wn_depth_sort_prepare(wn_view *const *views, uint32_t view_count)
 {
     for (uint32_t i = 0; i < view_count; i++) {
-        for (wn_kernel k = WN_KERNEL_DEPTH_PLAN; views[i]->sorts && k <= WN_KERNEL_DEPTH_FINISH;
-             k++) {
-            WN_TRY(wn_specialised_load(views[i]->context, k));
+        if (views[i]->sorts) {
+            return wn_kernels_load(views[i]->context, WN_KERNEL_DEPTH_PLAN, WN_KERNEL_DEPTH_FINISH);
         }
     }
     return WN_OK;

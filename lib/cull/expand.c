@@ -32,9 +32,7 @@ wn_result wn_expansion_prepare(wn_view *const *views, uint32_t view_count, wn_ex
     if (finest == WN_GRAIN_INSTANCES) {
         return WN_OK;
     }
-    for (wn_kernel kernel = WN_KERNEL_EXPAND_PLAN; kernel <= last_needed[finest]; kernel++) {
-        WN_TRY(wn_specialised_load(context, kernel));
-    }
+    WN_TRY(wn_kernels_load(context, WN_KERNEL_EXPAND_PLAN, last_needed[finest]));
     return wn_transient_allocate(context, WN_MEMORY_PARAMETERS,
                                  (VkDeviceSize)view_count * WN_JOB_STRIDE, &out->jobs);
 }

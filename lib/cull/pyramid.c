@@ -105,6 +105,7 @@ static wn_result prepare(wn_view *view, uint32_t eye, const wn_depth *depths, ui
     }
     WN_TRY(check_depth(&context->host, depth, &viewport, i));
     describe(context, camera, depth, &viewport, b);
+    WN_TRY(wn_kernel_load(context, b->kernel));
 
     b->pyramid = &view->pyramids[eye];
     const VkDeviceSize size = sizeof(float) * b->push.pitch * b->push.rows * 3 / 2;

@@ -155,6 +155,7 @@ wn_result wn_cmd_gather_survivors(VkCommandBuffer cmd, wn_view *view, uint32_t b
     WN_CHECK(host, batch < WN_MAX_BATCHES, WN_ERROR_LIMIT,
              "batch (%u) must be below WN_MAX_BATCHES", batch);
     WN_TRY(wn_check_outputs(view, phase));
+    WN_TRY(wn_kernel_load(view->context, WN_KERNEL_SURVIVORS));
     wn_gathered *gathered;
     WN_TRY(find_room(view, batch, &gathered));
     record(cmd, view, phase, gathered);

@@ -191,7 +191,7 @@ wn_result wn_cmd_run_preparation(VkCommandBuffer cmd, wn_context *context,
 {
     wn_transient jobs = {0};
     if (preparation->job_count > 0) {
-        WN_TRY(wn_kernels_load(context));
+        WN_TRY(wn_kernels_load(context, WN_KERNEL_DRAW_ARGUMENTS, WN_KERNEL_DRAW_INDICES));
         WN_TRY(wn_transient_allocate(context, WN_MEMORY_PARAMETERS,
                                      preparation->job_count * sizeof(WnPrepareJob), &jobs));
         WN_TRY(reserve_scratch(context, preparation)); /* Last, as calls point into it. */

@@ -193,35 +193,33 @@ static wn_result build(wn_context *context, uint32_t variant)
                                       &context->kernels->pipelines[variant]);
 }
 
-static wn_result build_all(wn_context *context)
+static wn_result build_missing(wn_context *context, wn_kernel first, wn_kernel last)
 {
-    context->kernels = wn_allocate(&context->host, 1, sizeof *context->kernels);
+    if (!context->kernels) {
+        context->kernels = wn_allocate(&context->host, 1, sizeof *context->kernels);
+    }
     if (!context->kernels) {
         return WN_ERROR_OUT_OF_MEMORY;
     }
-    for (uint32_t kernel = 0; kernel < WN_KERNEL_EXPAND_PLAN; kernel++) {
-        WN_TRY(build(context, kernel));
+    for (uint32_t variant = first; variant <= last; variant++) {
+        if (!context->kernels->pipelines[variant]) {
+            WN_TRY(build(context, variant));
+        }
     }
     return WN_OK;
 }
 
-wn_result wn_specialised_load(wn_context *context, wn_kernel variant)
+wn_result wn_kernels_load(wn_context *context, wn_kernel first, wn_kernel last)
 {
     wn_lock_acquire(&context->lock);
-    const wn_result result = context->kernels->pipelines[variant] ? WN_OK : build(context, variant);
+    const wn_result result = build_missing(context, first, last);
     wn_lock_release(&context->lock);
     return result;
 }
 
-wn_result wn_kernels_load(wn_context *context)
+wn_result wn_kernel_load(wn_context *context, wn_kernel kernel)
 {
-    wn_lock_acquire(&context->lock);
-    const wn_result result = context->kernels ? WN_OK : build_all(context);
-    if (result != WN_OK) {
-        wn_kernels_destroy(context);
-    }
-    wn_lock_release(&context->lock);
-    return result;
+    return wn_kernels_load(context, kernel, kernel);
 }
 
 void wn_kernels_destroy(wn_context *context)
@@ -234,7 +232,6 @@ void wn_kernels_destroy(wn_context *context)
         context->vk.DestroyPipeline(context->device, kernels->pipelines[kernel], NULL);
     }
     wn_free(&context->host, kernels);
-    context->kernels = NULL;
 }
 
 void wn_cmd_kernel(VkCommandBuffer cmd, const wn_context *context, wn_kernel kernel,

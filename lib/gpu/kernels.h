@@ -5,28 +5,34 @@
 #include "gpu/gpu.h"
 #include "internal/limits.h"
 
+/* A kernel is compiled when its feature is first used. Those between which a scene's contents
+ * choose are compiled together, so that no frame stalls because of what it happens to hold. */
 typedef enum wn_kernel {
+    /* For updates. */
     WN_KERNEL_ADD,
     WN_KERNEL_CLAIM,
     WN_KERNEL_MOVE,
     WN_KERNEL_CHANGE,
     WN_KERNEL_REMOVE,
     WN_KERNEL_REFIT,
-    WN_KERNEL_SURVIVORS,
     WN_KERNEL_ORDER_KEYS,
     WN_KERNEL_ORDER_APPLY,
     WN_KERNEL_SORT_COUNT,
     WN_KERNEL_SORT_SCATTER,
+
     WN_KERNEL_CENSUS,
     WN_KERNEL_CULL,
     WN_KERNEL_GROUP,
     WN_KERNEL_COMMANDS,
-    WN_KERNEL_DRAW_ARGUMENTS,
-    WN_KERNEL_DRAW_INDICES,
     WN_KERNEL_PYRAMID,
     WN_KERNEL_PYRAMID_SAMPLES,
+    WN_KERNEL_SURVIVORS,
 
-    /* These are loaded one by one, as variants are, and in this order as the grain gets finer. */
+    /* For queues. */
+    WN_KERNEL_DRAW_ARGUMENTS,
+    WN_KERNEL_DRAW_INDICES,
+
+    /* In the order in which finer grains need them. */
     WN_KERNEL_EXPAND_PLAN,
     WN_KERNEL_MESHLET_TEST,
     WN_KERNEL_MESHLET_COUNT,
@@ -37,7 +43,7 @@ typedef enum wn_kernel {
     WN_KERNEL_TRIANGLE_COUNT,
     WN_KERNEL_TRIANGLE_INDICES,
 
-    /* Likewise, for a view with sorted batches. */
+    /* For a view with sorted batches. */
     WN_KERNEL_DEPTH_PLAN,
     WN_KERNEL_DEPTH_BLOCKS,
     WN_KERNEL_DEPTH_MERGE,
@@ -47,15 +53,15 @@ typedef enum wn_kernel {
     WN_KERNEL_COUNT
 } wn_kernel;
 
-/* A kernel specialised by WN_VARIANT_* bits. It is loaded on its own, after wn_kernels_load. */
+/* A kernel specialised by WN_VARIANT_* bits. It is loaded on its own. */
 static inline wn_kernel wn_specialised(wn_kernel kernel, uint32_t bits)
 {
     return (wn_kernel)(kernel + bits * WN_KERNEL_COUNT);
 }
 
-/* These build the kernels that every scene needs, or one variant, unless that has been done. */
-wn_result wn_kernels_load(wn_context *context);
-wn_result wn_specialised_load(wn_context *context, wn_kernel variant);
+/* These compile one kernel, or all from `first` to `last`, unless that has been done. */
+wn_result wn_kernel_load(wn_context *context, wn_kernel kernel);
+wn_result wn_kernels_load(wn_context *context, wn_kernel first, wn_kernel last);
 void wn_kernels_destroy(wn_context *context);
 
 /* Invocations in a workgroup of any kernel: a power of two, and at most 16 subgroups. */

@@ -27,7 +27,7 @@ wn_result wn_scene_create(wn_context *context, const wn_scene_desc *desc, wn_sce
     WN_REQUIRE(&context->host, out, "out must not be null");
     WN_CHECK(&context->host, expected <= WN_MAX_INSTANCES, WN_ERROR_LIMIT,
              "desc->expected_instances (%u) must not pass WN_MAX_INSTANCES", expected);
-    WN_TRY(wn_kernels_load(context));
+    WN_TRY(wn_kernels_load(context, WN_KERNEL_ADD, WN_KERNEL_SORT_SCATTER));
 
     wn_scene *scene = wn_allocate(&context->host, 1, sizeof *scene);
     if (!scene) {

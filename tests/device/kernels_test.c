@@ -61,10 +61,7 @@ static void survey_kernels(fixture *f, disguise d, uint32_t disabled_features)
     assert_ok(wn_context_create(&desc, &context));
     context->debug = (wn_debug_functions){0}; /* There is nothing to name. */
     seen.count = 0;
-    assert_ok(wn_kernels_load(context));
-    for (wn_kernel kernel = WN_KERNEL_EXPAND_PLAN; kernel < WN_KERNEL_COUNT; kernel++) {
-        assert_ok(wn_specialised_load(context, kernel));
-    }
+    assert_ok(wn_kernels_load(context, 0, WN_KERNEL_COUNT - 1));
     wn_context_destroy(context);
     assert_int_equal(seen.count, WN_KERNEL_COUNT);
 }

@@ -72,7 +72,10 @@ typedef struct wn_context_desc {
     wn_logger logger;           /* Default: silence. */
     wn_allocator allocator;     /* Default: realloc. */
     wn_gpu_allocator gpu_allocator; /* Default: blocks from vkAllocateMemory. */
-    VkPipelineCache pipeline_cache; /* Borrowed; optional. */
+
+    /* Borrowed; optional. A pipeline is compiled by the first call that uses its feature, such as a
+     * cull, a pyramid or a queue. */
+    VkPipelineCache pipeline_cache;
 
     /* For using more than one, as in culling on a compute queue: Winnow's buffers and targets are
      * then concurrent among these. Copied; repeats are ignored. Default: they are exclusive. */

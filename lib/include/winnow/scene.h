@@ -167,7 +167,7 @@ typedef struct wn_transform_source {
     bool keeps_handedness;
 } wn_transform_source;
 
-/* `desc` may be NULL. A context's first scene compiles the compute pipelines. */
+/* `desc` may be NULL. A context's first scene compiles all the pipelines that updates use. */
 WN_API wn_result wn_scene_create(wn_context *context, const wn_scene_desc *desc, wn_scene **out);
 
 /* Destroy the scene's views first. */
