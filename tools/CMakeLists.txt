@@ -3,6 +3,7 @@ find_package(Vulkan REQUIRED)
 
 add_subdirectory(import)
 add_subdirectory(bench/bake)
+add_subdirectory(bench/calls)
 
 pkg_check_modules(cli_libraries REQUIRED IMPORTED_TARGET cglm glfw3 jansson libpng)
 find_path(WINNOW_STB_INCLUDE_DIR stb_easy_font.h PATH_SUFFIXES stb REQUIRED)
