@@ -84,6 +84,15 @@ void wn_bound_meshlet(wn_meshlet *meshlet, const wn_piece *piece, const uint32_t
     fit_cone(meshlet, piece, vertices, corners, proposed.cone_axis, tolerance);
 }
 
+wn_box wn_bound_piece(const wn_piece *piece)
+{
+    wn_box box = WN_EMPTY_BOX;
+    for (uint32_t v = 0; v < piece->vertex_count; v++) {
+        wn_box_add(&box, piece->positions[v], piece->positions[v]);
+    }
+    return box;
+}
+
 wn_box wn_bound_runs(const wn_run *runs, uint32_t count, float tolerance)
 {
     if (count == 0) {

@@ -4,7 +4,7 @@
 #include "bake/meshlets.h"
 
 #include "bake/bounds.h"
-#include "bake/versions.h"
+#include "bake/grow.h"
 
 #include <meshoptimizer.h>
 #include <string.h>
@@ -12,8 +12,14 @@
 /* How much fill a meshlet gives up for a narrower cone, from 0 to 1. */
 static const float CONE_WEIGHT = 0.25F;
 
+/* Vertices to a triangle. A surface has a half, and more the more it is in fragments, for which
+ * meshoptimizer has a k-d tree. */
+static const double CONNECTED = 0.7;
+
 /* Growing meshlets takes time quadratic in the number of triangles around a vertex. */
 enum { MOST_TRIANGLES_AT_A_VERTEX = 2048 };
+
+enum { CACHED_VERTICES = 16 };
 
 typedef struct clustering {
     wn_mesh_bake *mesh;
@@ -21,19 +27,11 @@ typedef struct clustering {
     wn_groups pieces;
 } clustering;
 
-/* As meshoptimizer leaves them: in the piece's numbering, with room to spare and perhaps gaps. */
-typedef struct clusters {
-    struct meshopt_Meshlet *meshlets;
-    uint32_t *vertices;
-    uint8_t *corners;
-    uint32_t count;
-} clusters;
-
-static clusters find_clusters(wn_arena *scratch, const wn_piece *piece, wn_meshlet_limits most)
+static wn_clusters find_clusters(wn_arena *scratch, const wn_piece *piece, wn_meshlet_limits most)
 {
     const size_t room =
         meshopt_buildMeshletsBound(piece->index_count, most.vertices, most.triangles);
-    clusters c = {0};
+    wn_clusters c = {0};
     c.meshlets = wn_take(scratch, room, sizeof *c.meshlets);
     c.vertices = wn_take(scratch, room * most.vertices, sizeof *c.vertices);
     c.corners = wn_take(scratch, room * most.triangles, 3);
@@ -44,6 +42,8 @@ static clusters find_clusters(wn_arena *scratch, const wn_piece *piece, wn_meshl
         c.count = (uint32_t)meshopt_buildMeshletsScan(
             c.meshlets, c.vertices, c.corners, piece->indices, piece->index_count,
             piece->vertex_count, most.vertices, most.triangles);
+    } else if (piece->vertex_count <= CONNECTED * wn_piece_triangles(piece).count) {
+        wn_grow_clusters(scratch, piece, most, &c);
     } else {
         c.count = (uint32_t)meshopt_buildMeshlets(c.meshlets, c.vertices, c.corners, piece->indices,
                                                   piece->index_count, piece->positions[0],
@@ -76,12 +76,25 @@ void wn_add_to_patch(wn_patch *patch, wn_meshlet meshlet, const uint32_t *vertic
     patch->triangle_count += meshlet.triangle_count;
 }
 
-static void add_meshlet(wn_patch *patch, const wn_piece *piece, const clusters *c,
+static void order_for_cache(uint8_t *corners, struct meshopt_Meshlet meshlet)
+{
+    uint32_t wide[3 * WN_MAX_MESHLET_TRIANGLES] = {0};
+    const uint32_t count = 3 * meshlet.triangle_count;
+    for (uint32_t i = 0; i < count; i++) {
+        wide[i] = corners[i];
+    }
+    meshopt_optimizeVertexCacheFifo(wide, wide, count, meshlet.vertex_count, CACHED_VERTICES);
+    for (uint32_t i = 0; i < count; i++) {
+        corners[i] = (uint8_t)wide[i];
+    }
+}
+
+static void add_meshlet(wn_patch *patch, const wn_piece *piece, const wn_clusters *c,
                         struct meshopt_Meshlet found, float tolerance)
 {
     uint32_t *vertices = &c->vertices[found.vertex_offset];
     uint8_t *corners = &c->corners[found.triangle_offset];
-    wn_optimise_meshlet(vertices, found.vertex_count, corners, found.triangle_count);
+    order_for_cache(corners, found);
 
     wn_meshlet meshlet = {.vertex_count = (uint16_t)found.vertex_count,
                           .triangle_count = (uint16_t)found.triangle_count};
@@ -95,7 +108,7 @@ static void add_meshlet(wn_patch *patch, const wn_piece *piece, const clusters *
 static void fill_patch(wn_arena *arena, wn_patch *patch, wn_arena *scratch, const wn_piece *piece,
                        const wn_bake_options *options)
 {
-    const clusters c = find_clusters(scratch, piece, wn_usable_meshlet_limits(options));
+    const wn_clusters c = find_clusters(scratch, piece, wn_usable_meshlet_limits(options));
     size_t vertex_count = 0;
     for (uint32_t m = 0; m < c.count; m++) {
         vertex_count += c.meshlets[m].vertex_count;
@@ -106,9 +119,7 @@ static void fill_patch(wn_arena *arena, wn_patch *patch, wn_arena *scratch, cons
     for (uint32_t m = 0; m < c.count; m++) {
         add_meshlet(patch, piece, &c, c.meshlets[m], options->position_tolerance);
     }
-    for (uint32_t v = 0; v < piece->vertex_count; v++) {
-        wn_box_add(&patch->bounds, piece->positions[v], piece->positions[v]);
-    }
+    patch->bounds = wn_bound_piece(piece);
 }
 
 wn_patch wn_make_patch(wn_arena *arena, const wn_mesh_bake *mesh, wn_triangles triangles)

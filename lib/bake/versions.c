@@ -11,12 +11,6 @@ wn_meshlet_limits wn_usable_meshlet_limits(const wn_bake_options *options)
     return (wn_meshlet_limits){options->meshlet_vertices, options->meshlet_triangles};
 }
 
-void wn_optimise_meshlet(uint32_t *vertices, uint32_t vertex_count, uint8_t *corners,
-                         uint32_t triangle_count)
-{
-    meshopt_optimizeMeshlet(vertices, corners, triangle_count, vertex_count);
-}
-
 /* The simplifier multiplies a weighted difference by the size of the patch that has it. These bring
  * that near to what paint.c makes of the same change. */
 static const float COLOUR_WEIGHT = 2;
@@ -88,22 +82,6 @@ wn_meshlet_limits wn_usable_meshlet_limits(const wn_bake_options *options)
 {
     return (wn_meshlet_limits){WN_MIN(options->meshlet_vertices, 255),
                                options->meshlet_triangles & ~3U};
-}
-
-// NOLINTNEXTLINE(readability-non-const-parameter): the other version writes the vertices.
-void wn_optimise_meshlet(uint32_t *vertices, uint32_t vertex_count, uint8_t *corners,
-                         uint32_t triangle_count)
-{
-    (void)vertices;
-    uint32_t wide[3 * WN_MAX_MESHLET_TRIANGLES] = {0};
-    const uint32_t count = 3 * triangle_count;
-    for (uint32_t i = 0; i < count; i++) {
-        wide[i] = corners[i];
-    }
-    meshopt_optimizeVertexCache(wide, wide, count, vertex_count);
-    for (uint32_t i = 0; i < count; i++) {
-        corners[i] = (uint8_t)wide[i];
-    }
 }
 
 /* This version can lock only every border, the mesh's own with the piece's. But it also leaves a

@@ -11,10 +11,6 @@ typedef struct wn_meshlet_limits {
 
 wn_meshlet_limits wn_usable_meshlet_limits(const wn_bake_options *options);
 
-/* Reorders a meshlet's triangles for the vertex cache, and may renumber its vertices. */
-void wn_optimise_meshlet(uint32_t *vertices, uint32_t vertex_count, uint8_t *corners,
-                         uint32_t triangle_count);
-
 /* Simplifies the piece's indices in place, towards `index_count` of them. A vertex whose byte in
  * `pinned` is 1 stays. Errors are in mesh units; the one reached is returned. `paints` may be
  * NULL. From 1.0 the simplifier spares them, and counts them in its error. */
