@@ -2,7 +2,7 @@
 
 #include "internal/edit.h"
 
-enum { SMALLEST_PARCEL = 1 << 11, LARGEST_PARCEL = 1 << 21 };
+enum { SMALLEST_PARCEL = 1 << 11, PARCEL_STEP = 1 << 17, LARGEST_PARCEL = 1 << 21 };
 _Static_assert(LARGEST_PARCEL <= WN_MOST_CLAIMS, "a parcel of moves is one dispatch");
 
 static size_t offset_of(const wn_inbox *inbox, uint32_t capacity, int column)
@@ -29,10 +29,12 @@ void wn_inbox_destroy(const wn_host *host, wn_inbox *inbox)
 wn_result wn_inbox_reserve(wn_context *context, wn_inbox *inbox, uint32_t more)
 {
     while (inbox->capacity < inbox->count + more) {
-        /* Doubling keeps the parcels few, and powers of two fit the blocks of earlier frames. */
+        /* Doubling keeps the parcels few, and powers of two fit the blocks of earlier frames. Large
+         * ones go by steps, as a driver pins every page, used or not. */
         const uint64_t wanted = WN_MAX(inbox->count + more - inbox->capacity, inbox->capacity);
         const uint32_t rows = (uint32_t)WN_MIN(WN_MAX(wanted, SMALLEST_PARCEL), LARGEST_PARCEL);
-        wn_parcel parcel = {.capacity = 1U << wn_bits_for(rows)};
+        wn_parcel parcel = {.capacity =
+                                WN_MIN(1U << wn_bits_for(rows), wn_round_up(rows, PARCEL_STEP))};
         WN_TRY(WN_RESERVE(&context->host, inbox->parcels, inbox->parcel_capacity,
                           inbox->parcel_count + 1));
         WN_TRY(wn_upload_borrow(context, offset_of(inbox, parcel.capacity, WN_INBOX_COLUMNS),
