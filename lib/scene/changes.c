@@ -43,12 +43,13 @@ static wn_result reserve(wn_scene *scene, uint32_t count)
 
 static WnChange *change_of(wn_edits *edits, uint32_t index)
 {
-    uint32_t *place = &edits->places[index];
-    if (*place >= edits->change_count || edits->changes[*place].index != index) {
-        *place = edits->change_count++;
-        edits->changes[*place] = (WnChange){.index = index};
+    uint32_t place = edits->places[index] - edits->earlier_changes;
+    if (place >= edits->change_count || edits->changes[place].index != index) {
+        place = edits->change_count++;
+        edits->places[index] = place + edits->earlier_changes;
+        edits->changes[place] = (WnChange){.index = index};
     }
-    return &edits->changes[*place];
+    return &edits->changes[place];
 }
 
 /* Only the GPU knows how the instance faces, so the mesh must serve all that the old one did. */
@@ -64,10 +65,14 @@ static wn_result change(wn_scene *scene, const wn_instance_id *ids, uint32_t cou
     uint32_t traits = 0;
     WN_TRY(wn_check_ids(scene, ids, count));
     WN_TRY(reserve(scene, count));
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; !r.hidden && i < count; i++) { /* Hiding needs no guise. */
+        wn_prefetch_instance(scene, wn_id_ahead(ids, i, count));
         WN_TRY(new_traits(scene, &r, ids[i], i, &traits));
     }
     for (uint32_t i = 0; i < count; i++) {
+        const wn_instance_id ahead = wn_id_ahead(ids, i, count);
+        wn_prefetch_instance(scene, ahead);
+        wn_prefetch(scene->edits.places, wn_instance_index(ahead) * sizeof(uint32_t));
         const uint32_t index = wn_instance_index(ids[i]);
         (void)new_traits(scene, &r, ids[i], i, &traits); /* Every guise exists by now. */
         hand_over(scene, &scene->meshes[wn_mesh_of(scene, ids[i])],

@@ -166,9 +166,12 @@ void wn_cmd_apply_edits(VkCommandBuffer cmd, const wn_scene *scene, const wn_pub
 void wn_finish_edits(wn_scene *scene)
 {
     wn_edits *edits = &scene->edits;
-    for (uint32_t i = 0; i < edits->freed_count; i++) {
-        scene->free_ids[scene->free_count++] = edits->freed[i];
+    if (edits->freed_count > 0) {
+        memcpy(&scene->free_ids[scene->free_count], edits->freed,
+               edits->freed_count * sizeof *edits->freed);
     }
+    scene->free_count += edits->freed_count;
+    edits->earlier_changes += edits->change_count;
     wn_inbox_empty(&edits->additions);
     wn_inbox_empty(&edits->moves);
     edits->change_count = edits->source_count = edits->removal_count = edits->freed_count = 0;

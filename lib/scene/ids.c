@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-enum { LOOKAHEAD = 64 };
+enum { MOST_DOUBTS = 128 };
 
 wn_result wn_refuse_id(const wn_scene *scene, const wn_instance_id *ids, uint32_t i)
 {
@@ -40,11 +40,10 @@ wn_result wn_check_ids(wn_scene *scene, const wn_instance_id *ids, uint32_t coun
     WN_TRY(WN_RESERVE_ZEROED(&scene->context->host, scene->vouched, scene->vouched_capacity,
                              count > 0 ? scene->index_count : 0));
     for (uint32_t i = 0; i < count;) {
-        uint32_t doubtful[2 * LOOKAHEAD];
+        uint32_t doubtful[MOST_DOUBTS];
         uint32_t doubts = 0;
-        for (; i < count && doubts < WN_COUNT_OF(doubtful); i++) {
-            wn_prefetch(&ids[i], sizeof *ids * 4 * LOOKAHEAD);
-            wn_prefetch(scene->vouched, wn_instance_index(ids[WN_MIN(i + LOOKAHEAD, count - 1)]));
+        for (; i < count && doubts < MOST_DOUBTS; i++) {
+            wn_prefetch(scene->vouched, wn_instance_index(wn_id_ahead(ids, i, count)));
             if (!is_vouched_for(scene, ids[i])) {
                 wn_prefetch_instance(scene, ids[i]);
                 doubtful[doubts++] = i;

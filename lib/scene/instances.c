@@ -11,16 +11,11 @@ _Static_assert(WN_MAX_MESHES - 1 <= WN_TRAIT_MESH_MASK, "a mesh fits the traits"
 
 static const wn_instance_id GENERATION = 1ULL << 32;
 
-static wn_result check_addition(const wn_scene *scene, const wn_instance_desc *desc, uint32_t i,
-                                bool ordinary)
+static wn_result check_addition(const wn_scene *scene, const wn_instance_desc *desc, uint32_t i)
 {
     const wn_host *host = &scene->context->host;
     WN_CHECK(host, wn_is_mesh(scene, desc->mesh), WN_ERROR_STALE_ID,
              "instances[%u].mesh (%" PRIu64 ") must be a mesh of this scene", i, desc->mesh);
-    WN_REQUIRE(host,
-               ordinary || wn_is_within_limits(&desc->transform,
-                                               &scene->meshes[wn_mesh_index(desc->mesh)].bounds),
-               "instances[%u].transform must be finite and within WN_MAX_COORDINATE", i);
     WN_REQUIRE(host, desc->layer < WN_MAX_LAYERS,
                "instances[%u].layer (%u) must be below WN_MAX_LAYERS", i, desc->layer);
     WN_REQUIRE(host, (uint32_t)desc->cast_shadows <= WN_SHADOWS_ONLY,
@@ -50,15 +45,14 @@ static uint32_t facings_of(const wn_instance_desc *desc, bool mirrored)
            (uint32_t)(desc->cast_shadows == WN_SHADOWS_TWO_SIDED) << WN_FACING_BOTH;
 }
 
-static WnAddition addition_of(const wn_instance_desc *desc, uint32_t index, bool mirrored)
+static WnAddition addition_of(const wn_instance_desc *desc, uint32_t index)
 {
-    return (WnAddition){.tag = {.traits = wn_mesh_index(desc->mesh) |
-                                          desc->layer << WN_TRAIT_LAYER_SHIFT |
-                                          (uint32_t)desc->cast_shadows << WN_TRAIT_CASTING_SHIFT,
-                                .entry = index | (mirrored ? WN_ENTRY_MIRRORED : 0) |
-                                         (desc->ignore_shadows ? 0 : WN_ENTRY_RECEIVES_SHADOWS)},
-                        .user = desc->user,
-                        .bias = (uint32_t)((double)desc->lod_bias * WN_BIAS_STEPS + WN_BIAS_ZERO)};
+    return (WnAddition){
+        .tag = {.traits = wn_mesh_index(desc->mesh) | desc->layer << WN_TRAIT_LAYER_SHIFT |
+                          (uint32_t)desc->cast_shadows << WN_TRAIT_CASTING_SHIFT,
+                .entry = index | (desc->ignore_shadows ? 0 : WN_ENTRY_RECEIVES_SHADOWS)},
+        .user = desc->user,
+        .bias = (uint32_t)((double)desc->lod_bias * WN_BIAS_STEPS + WN_BIAS_ZERO)};
 }
 
 typedef struct adding {
@@ -68,24 +62,44 @@ typedef struct adding {
     bool needs_facing; /* A mesh has got its first mirrored or two-sided instance. */
 } adding;
 
+/* At one of a run that is not ordinary. */
+static wn_result look_closer(const wn_scene *scene, adding *a, uint32_t i, WnAddition *addition)
+{
+    const wn_instance_desc *desc = &a->instances[i];
+    const wn_mesh *mesh = &scene->meshes[wn_mesh_index(desc->mesh)];
+    WN_REQUIRE(&scene->context->host, wn_is_within_limits(&desc->transform, &mesh->bounds),
+               "instances[%u].transform must be finite and within WN_MAX_COORDINATE", i);
+    if (wn_is_mirrored(&desc->transform)) {
+        addition->tag.entry |= WN_ENTRY_MIRRORED;
+        a->needs_facing |= !(mesh->facings >> WN_FACING_MIRRORED & 1U);
+    }
+    return WN_OK;
+}
+
 static wn_result add_run(wn_scene *scene, adding *a, uint32_t left)
 {
     wn_inbox *inbox = &scene->edits.additions;
     const wn_inbox_rows rows = wn_inbox_take(inbox, WN_MIN(left, WN_RUN));
     const uint32_t first = a->done;
-    const bool ordinary = wn_are_ordinary(scene, a->poses, first, rows.count);
+    wn_pose_tally tally = WN_NO_POSES;
     WnAddition additions[WN_RUN];
     for (uint32_t i = first; i < first + rows.count; a->done = ++i) {
         const wn_instance_desc *desc = &a->instances[i];
-        WN_TRY(check_addition(scene, desc, i, ordinary));
+        wn_prefetch(scene->free_ids,
+                    (scene->free_count - i - 2 * WN_RUN) * sizeof *scene->free_ids);
         wn_prefetch_instance(scene, next_id(scene, i + WN_RUN));
+        wn_tally_pose(&tally, a->poses, i);
+        WN_TRY(check_addition(scene, desc, i));
         const wn_instance_id id = next_id(scene, i);
         const uint32_t mesh = wn_mesh_index(desc->mesh);
-        const bool mirrored = !ordinary && wn_is_mirrored(&desc->transform);
-        a->needs_facing |= (facings_of(desc, mirrored) & ~scene->meshes[mesh].facings) != 0;
-        additions[i - first] = addition_of(desc, wn_instance_index(id), mirrored);
+        a->needs_facing |= (facings_of(desc, false) & ~scene->meshes[mesh].facings) != 0;
+        additions[i - first] = addition_of(desc, wn_instance_index(id));
         scene->instances[wn_instance_index(id)] = (wn_instance){(uint32_t)(id >> 32), mesh};
         wn_count_instance(&scene->meshes[mesh]);
+    }
+    const bool ordinary = wn_are_ordinary(scene, tally);
+    for (uint32_t i = first; !ordinary && i < first + rows.count; i++) {
+        WN_TRY(look_closer(scene, a, i, &additions[i - first]));
     }
     wn_write_poses(inbox, &rows, a->poses, first);
     memcpy(rows.columns[WN_INBOX_TARGETS], additions, rows.count * sizeof *additions);
@@ -110,6 +124,24 @@ static wn_result add_all(wn_scene *scene, adding *a, uint32_t count)
     return WN_OK;
 }
 
+/* Into new memory, since realloc may remap the old, which breaks up its huge pages. */
+static wn_result grow_records(wn_scene *scene, uint32_t needed)
+{
+    const wn_host *host = &scene->context->host;
+    const size_t ample = WN_MAX(needed + needed / 2, scene->expected_instances);
+    wn_instance *larger = NULL;
+    size_t capacity = 0;
+    WN_TRY(wn_reserve(host, &larger, &capacity, ample, sizeof *larger));
+    wn_prefer_huge_pages(host, larger, capacity * sizeof *larger);
+    if (scene->instances) {
+        memcpy(larger, scene->instances, scene->index_count * sizeof *larger);
+    }
+    wn_free(host, scene->instances);
+    scene->instances = larger;
+    scene->instance_capacity = capacity;
+    return WN_OK;
+}
+
 wn_result wn_scene_add_instances_at(wn_scene *scene, const wn_instance_desc *instances,
                                     const wn_world_position *positions, uint32_t count,
                                     wn_instance_id *ids)
@@ -125,10 +157,7 @@ wn_result wn_scene_add_instances_at(wn_scene *scene, const wn_instance_desc *ins
     const wn_poses poses = {instances ? &instances->transform : NULL, sizeof *instances, positions};
     WN_TRY(wn_check_positions(scene, poses, count));
     if (scene->index_count + fresh > scene->instance_capacity) {
-        WN_TRY(WN_RESERVE(host, scene->instances, scene->instance_capacity,
-                          scene->index_count + fresh));
-        wn_prefer_huge_pages(host, scene->instances,
-                             scene->instance_capacity * sizeof(wn_instance));
+        WN_TRY(grow_records(scene, scene->index_count + fresh));
     }
     WN_TRY(wn_inbox_reserve(scene->context, &scene->edits.additions, count));
     adding a = {.instances = instances, .poses = poses};
@@ -169,8 +198,9 @@ wn_result wn_scene_remove_instances(wn_scene *scene, const wn_instance_id *ids, 
     WN_TRY(WN_RESERVE(host, scene->free_ids, scene->free_capacity, scene->free_count + most));
 
     /* An id given twice is stale the second time, which only shows by removing as we check. */
+    uint32_t freed_count = edits->freed_count;
     for (uint32_t i = 0; i < count; i++) {
-        wn_prefetch_instance(scene, ids[WN_MIN(i + WN_RUN / 2, count - 1)]);
+        wn_prefetch_instance(scene, wn_id_ahead(ids, i, count));
         if (!wn_is_live(scene, ids[i])) {
             for (uint32_t undone = 0; undone < i; undone++) {
                 scene->instances[wn_instance_index(ids[undone])].generation--;
@@ -178,19 +208,19 @@ wn_result wn_scene_remove_instances(wn_scene *scene, const wn_instance_id *ids, 
             }
             return wn_refuse_id(scene, ids, i);
         }
-        scene->instances[wn_instance_index(ids[i])].generation++;
-        scene->meshes[wn_mesh_of(scene, ids[i])].instance_count--;
-    }
-    for (uint32_t i = 0; i < count; i++) {
         const uint32_t index = wn_instance_index(ids[i]);
-        edits->removed[edits->removal_count++] = index;
+        scene->instances[index].generation++;
+        scene->meshes[wn_mesh_of(scene, ids[i])].instance_count--;
+        edits->removed[edits->removal_count + i] = index;
         if (index < scene->vouched_capacity) {
             scene->vouched[index] = 0;
         }
         /* An index whose generation would wrap is never used again. */
         if (wn_generation_of(scene, ids[i]) < UINT32_MAX) {
-            edits->freed[edits->freed_count++] = (ids[i] ^ scene->signature) + 2 * GENERATION;
+            edits->freed[freed_count++] = (ids[i] ^ scene->signature) + 2 * GENERATION;
         }
     }
+    edits->removal_count += count;
+    edits->freed_count = freed_count;
     return WN_OK;
 }

@@ -11,12 +11,14 @@ static wn_result write_moves(wn_scene *scene, const wn_instance_id *ids, wn_pose
     wn_inbox *inbox = &scene->edits.moves;
     for (uint32_t first = 0; first < count;) {
         const wn_inbox_rows rows = wn_inbox_take(inbox, WN_MIN(count - first, WN_RUN));
-        const bool ordinary = wn_are_ordinary(scene, poses, first, rows.count);
-        wn_write_poses(inbox, &rows, poses, first);
+        wn_pose_tally tally = WN_NO_POSES;
         uint32_t targets[WN_RUN];
         for (uint32_t row = 0; row < rows.count; row++) {
+            wn_tally_pose(&tally, poses, first + row);
             targets[row] = wn_instance_index(ids[first + row]);
         }
+        wn_write_poses(inbox, &rows, poses, first);
+        const bool ordinary = wn_are_ordinary(scene, tally);
         for (uint32_t i = first; !ordinary && i < first + rows.count; i++) {
             const wn_mesh *mesh = &scene->meshes[wn_mesh_of(scene, ids[i])];
             WN_REQUIRE(&scene->context->host, wn_is_within_limits(&poses.first[i], &mesh->bounds),

@@ -14,33 +14,11 @@ _Static_assert(sizeof(wn_transform) == sizeof(WnTransform), "transforms are uplo
 /* Three of these multiply without overflow. */
 static const float LARGEST_ORDINARY = 1e12F;
 
-bool wn_are_ordinary(const wn_scene *scene, wn_poses poses, uint32_t first, uint32_t count)
+bool wn_are_ordinary(const wn_scene *scene, wn_pose_tally tally)
 {
-    /* Unlike a maximum, a sum keeps a NaN. There are several, so that none waits for the last. */
-    float sums[4][4] = {{0}};
-    float least_determinant = INFINITY;
-    for (uint32_t i = first; i < first + count; i++) {
-        const float *a = wn_transform_at(poses, i)->rows[0];
-        const float *b = wn_transform_at(poses, i)->rows[1];
-        const float *c = wn_transform_at(poses, i)->rows[2];
-        wn_prefetch(a, WN_RUN * poses.stride);
-        wn_prefetch(c, WN_RUN * poses.stride);
-        for (int column = 0; column < 4; column++) {
-            sums[i % 4][column] += fabsf(a[column]) + fabsf(b[column]) + fabsf(c[column]);
-        }
-        const float determinant = a[0] * (b[1] * c[2] - b[2] * c[1]) +
-                                  a[1] * (b[2] * c[0] - b[0] * c[2]) +
-                                  a[2] * (b[0] * c[1] - b[1] * c[0]);
-        least_determinant = WN_MIN(determinant, least_determinant);
-    }
-    float size = 0;
-    float distance = 0;
-    for (int i = 0; i < 4; i++) {
-        size += sums[i][0] + sums[i][1] + sums[i][2];
-        distance += sums[i][3];
-    }
-    return least_determinant >= FLT_MIN && size <= LARGEST_ORDINARY &&
-           size * (scene->mesh_reach + 1) + distance <= WN_MAX_COORDINATE / 2;
+    const float size = tally.sums[0] + tally.sums[1] + tally.sums[2];
+    return tally.least_determinant >= FLT_MIN && size <= LARGEST_ORDINARY &&
+           size * (scene->mesh_reach + 1) + tally.sums[3] <= WN_MAX_COORDINATE / 2;
 }
 
 bool wn_is_within_limits(const wn_transform *transform, const WnMeshBounds *bounds)

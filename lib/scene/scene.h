@@ -75,6 +75,7 @@ typedef struct wn_edits {
     uint32_t *places; /* By index: its place among the changes, if the one there is its own. */
     size_t change_capacity, place_capacity;
     uint32_t change_count;
+    uint32_t earlier_changes; /* Added to each place, so that an old one shows without a look. */
 
     wn_inbox moves;
 
@@ -283,6 +284,14 @@ static inline bool wn_is_live(const wn_scene *scene, wn_instance_id id)
     const uint32_t generation = wn_generation_of(scene, id);
     return index < scene->index_count && generation % 2 == 1 &&
            scene->instances[index].generation == generation;
+}
+
+/* The one to prefetch for, while ids[i] is dealt with. */
+static inline wn_instance_id wn_id_ahead(const wn_instance_id *ids, uint32_t i, uint32_t count)
+{
+    enum { LOOKAHEAD = 64 };
+    wn_prefetch(&ids[i], sizeof *ids * 4 * LOOKAHEAD);
+    return ids[WN_MIN(i + LOOKAHEAD, count - 1)];
 }
 
 /* The id need not be valid. */
