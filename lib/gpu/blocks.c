@@ -17,7 +17,8 @@ typedef struct wn_block {
     VkDeviceMemory memory;
     char *mapped;
     uint32_t type;
-    bool shared;
+    bool shared, for_image;
+    uint64_t emptied; /* The frame in which it last was. */
     VkDeviceSize size;
     VkDeviceSize widest_gap; /* None is wider, so a full block is passed over at once. */
     piece edge;              /* Starts at the block's end and ends at its start. */
@@ -27,6 +28,11 @@ typedef struct wn_block {
 static VkDeviceSize gap_after(const piece *p)
 {
     return p->next->start - p->end;
+}
+
+static bool is_empty(const wn_block *block)
+{
+    return block->edge.next == &block->edge;
 }
 
 static bool place_in(wn_block *block, const VkMemoryRequirements *needs, piece *out)
@@ -72,6 +78,43 @@ static VkResult open_block(wn_context *context, const wn_gpu_request *request, w
     return result;
 }
 
+static void close_block(wn_context *context, wn_block **link)
+{
+    wn_block *block = *link;
+    *link = block->next;
+    context->vk.FreeMemory(context->device, block->memory, NULL);
+    wn_free(&context->host, block);
+}
+
+bool wn_blocks_trim(wn_context *context, bool everything)
+{
+    bool any = false;
+    for (wn_block **link = &context->blocks; *link;) {
+        if (is_empty(*link) && (everything || (*link)->emptied + 1 < context->frame)) {
+            close_block(context, link);
+            any = true;
+        } else {
+            link = &(*link)->next;
+        }
+    }
+    return any;
+}
+
+static bool is_shared(const wn_gpu_request *request)
+{
+    return !request->is_image && request->requirements.size <= LARGEST_SHARER;
+}
+
+/* What has a block to itself takes only one that it nearly fills. */
+static bool suits(const wn_block *block, const wn_gpu_request *request, uint32_t type)
+{
+    const bool mapped = request->required & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT;
+    return block->type == type && (block->mapped != NULL) == mapped &&
+           block->shared == is_shared(request) && block->for_image == request->is_image &&
+           (block->shared ||
+            (is_empty(block) && block->size - block->size / 8 <= request->requirements.size));
+}
+
 /* `spare` becomes the new block, if one is needed. */
 static VkResult place_in_type(wn_context *context, const wn_gpu_request *request, uint32_t type,
                               wn_block *spare, piece *out)
@@ -82,11 +125,10 @@ static VkResult place_in_type(wn_context *context, const wn_gpu_request *request
     if (needs->size > WN_MIN(heap, context->max_allocation)) {
         return VK_ERROR_OUT_OF_DEVICE_MEMORY;
     }
-    const bool shared = !request->is_image && needs->size <= LARGEST_SHARER;
-    const bool mapped = request->required & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT;
+    const bool shared = is_shared(request);
     VkDeviceSize held = 0;
-    for (wn_block *block = context->blocks; shared && block; block = block->next) {
-        if (block->shared && block->type == type && (block->mapped != NULL) == mapped) {
+    for (wn_block *block = context->blocks; block; block = block->next) {
+        if (suits(block, request, type)) {
             if (place_in(block, needs, out)) {
                 return VK_SUCCESS;
             }
@@ -97,12 +139,12 @@ static VkResult place_in_type(wn_context *context, const wn_gpu_request *request
     /* Each doubles what is held, so a small program wastes little and a large one has few. */
     const VkDeviceSize ample =
         WN_MIN(WN_MAX(held, SMALLEST_BLOCK), WN_MIN(heap / HEAP_DIVISOR, LARGEST_BLOCK));
-    *spare = (wn_block){.next = context->blocks,
-                        .type = type,
+    *spare = (wn_block){.type = type,
                         .shared = shared,
+                        .for_image = request->is_image,
                         .size = WN_MAX(needs->size, shared ? ample : 0)};
     VkResult result = open_block(context, request, spare);
-    if (result != VK_SUCCESS && spare->size > needs->size) {
+    if (result != VK_SUCCESS && (wn_blocks_trim(context, true) || spare->size > needs->size)) {
         spare->size = needs->size;
         result = open_block(context, request, spare);
     }
@@ -111,6 +153,7 @@ static VkResult place_in_type(wn_context *context, const wn_gpu_request *request
         spare->edge = (piece){out, out, spare, spare->size, 0};
         spare->cursor = out;
         *out = (piece){&spare->edge, &spare->edge, spare, 0, needs->size};
+        spare->next = context->blocks;
         context->blocks = spare;
     }
     return result;
@@ -186,18 +229,14 @@ void wn_blocks_free(wn_context *context, const wn_gpu_allocation *allocation)
     p->next->previous = p->previous;
     block->cursor = p->previous;
     block->widest_gap = WN_MAX(block->widest_gap, gap_after(p->previous));
-    const bool empty = block->edge.next == &block->edge;
-    if (empty) {
+    block->emptied = context->frame;
+    if (is_empty(block) && !context->keeps_blocks) {
         wn_block **link = &context->blocks;
         while (*link != block) {
             link = &(*link)->next;
         }
-        *link = block->next;
+        close_block(context, link);
     }
     wn_lock_release(&context->memory_lock);
     wn_free(&context->host, p);
-    if (empty) {
-        context->vk.FreeMemory(context->device, block->memory, NULL);
-        wn_free(&context->host, block);
-    }
 }

@@ -1,5 +1,6 @@
 /* The context's life, and its account of frames. */
 #include "gpu/bindings.h"
+#include "gpu/blocks.h"
 #include "gpu/kernels.h"
 
 #include <inttypes.h>
@@ -65,6 +66,7 @@ void wn_context_destroy(wn_context *context)
     }
     wn_buffer_free(context->zeros);
     wn_transient_trim(context, true);
+    wn_blocks_trim(context, true);
     wn_kernels_destroy(context);
     wn_bindings_destroy(context);
     wn_lock_destroy(&context->lock);
@@ -97,8 +99,11 @@ wn_result wn_begin_frame(wn_context *context, uint64_t frame, uint64_t completed
                "completed must not go down from %" PRIu64, context->first_unfinished_frame - 1);
     context->frame = frame;
     context->first_unfinished_frame = first_unfinished;
+    context->keeps_blocks = true;
     destroy_completed(context);
+    context->keeps_blocks = false;
     wn_transient_trim(context, false);
+    wn_blocks_trim(context, false);
     return WN_OK;
 }
 

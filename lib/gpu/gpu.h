@@ -199,6 +199,7 @@ struct wn_context {
     wn_lock memory_lock; /* Buffers are made both under the other lock and outside it. */
     VkDeviceSize buffer_bytes;
     struct wn_block *blocks;
+    bool keeps_blocks; /* Those that become empty. */
 
     wn_lock lock; /* Guards all below. */
     wn_retiree *retired, *last_retired;

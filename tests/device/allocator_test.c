@@ -222,6 +222,22 @@ static void thousands_of_buffers_come_and_go_in_a_few_blocks(void **state)
     assert_int_equal(driver.count, 0);
 }
 
+static void an_emptied_block_waits_a_frame_unless_its_room_is_needed(void **state)
+{
+    wn_context *context = open_context(*state, &card, (disguise){0});
+    static const struct {
+        VkDeviceSize mib, held;
+    } frames[] = {{16, 16}, {15, 16}, {10, 26}, {10, 26}, {10, 10}, {250, 250}};
+    for (uint64_t frame = 0; frame < LENGTH(frames); frame++) {
+        wn_buffer *buffer = NULL;
+        const wn_buffer_desc desc = {.size = frames[frame].mib * MIB};
+        assert_ok(wn_buffer_create(context, &desc, &buffer));
+        assert_int_equal(driver.used[VIDEO_HEAP], frames[frame].held * MIB);
+        wn_buffer_destroy(buffer);
+        assert_ok(wn_begin_frame(context, frame + 1, frame));
+    }
+}
+
 static void a_refused_cpu_allocation_leaves_nothing_behind(void **state)
 {
     fixture *f = *state;
@@ -269,6 +285,7 @@ int main(void)
         fixture_test(a_phone_gives_every_kind_the_coherent_type),
         fixture_test(a_full_heap_spills_into_the_next_best),
         fixture_test(thousands_of_buffers_come_and_go_in_a_few_blocks),
+        fixture_test(an_emptied_block_waits_a_frame_unless_its_room_is_needed),
         fixture_test(a_refused_cpu_allocation_leaves_nothing_behind),
         fixture_test(a_buffer_must_fit_an_allocation),
         fixture_test(a_buffer_must_fit_the_limit_on_buffers),
