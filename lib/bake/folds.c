@@ -4,12 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Edges are between places, so that seams do not hide them. */
-typedef struct mending {
-    wn_arena scratch;
-    uint32_t *place_of; /* For each vertex. */
-    bool *spared;       /* For each place. */
-} mending;
+/* A piece's edges. Each corner stands for the one that leads to the next. */
+typedef struct edges {
+    const wn_piece *piece;
+    uint32_t *edge_of; /* For each corner. */
+    uint32_t *uses;    /* For each edge. */
+} edges;
 
 /* A triangle on a crowded edge. */
 typedef struct suspect {
@@ -23,55 +23,70 @@ static uint32_t next_corner(uint32_t corner)
     return corner % 3 == 2 ? corner - 2 : corner + 1;
 }
 
-/* For each corner, whether the edge to the next has more than two triangles and no end that is
- * spared. NULL if there is none, or after a failure. */
-static bool *find_crowded_edges(mending *m, const wn_piece *piece)
+static bool list_edges(wn_arena *scratch, const wn_folds *f, const wn_piece *piece, edges *out)
 {
     const uint32_t count = piece->index_count;
-    uint32_t(*ends)[2] = wn_take(&m->scratch, count, sizeof *ends);
-    uint32_t *edge_of = wn_take(&m->scratch, count, sizeof *edge_of);
-    uint32_t *uses = wn_take_zeroed(&m->scratch, count, sizeof *uses);
-    bool *crowded = wn_take(&m->scratch, count, sizeof *crowded);
-    if (!ends || !edge_of || !uses || !crowded || count == 0) {
-        return NULL;
+    uint32_t(*ends)[2] = wn_take(scratch, count, sizeof *ends);
+    *out = (edges){piece, wn_take(scratch, count, sizeof *out->edge_of), NULL};
+    out->uses = wn_take_zeroed(scratch, count, sizeof *out->uses);
+    if (!ends || !out->edge_of || !out->uses || count == 0) {
+        return false;
     }
     for (uint32_t i = 0; i < count; i++) {
-        const uint32_t from = m->place_of[piece->indices[i]];
-        const uint32_t to = m->place_of[piece->indices[next_corner(i)]];
+        const uint32_t from = f->place_of[piece->indices[i]];
+        const uint32_t to = f->place_of[piece->indices[next_corner(i)]];
         ends[i][0] = WN_MIN(from, to);
         ends[i][1] = WN_MAX(from, to);
     }
-    meshopt_generateVertexRemap(edge_of, NULL, count, ends, count, sizeof *ends);
+    meshopt_generateVertexRemap(out->edge_of, NULL, count, ends, count, sizeof *ends);
     for (uint32_t i = 0; i < count; i++) {
-        uses[edge_of[i]]++;
+        out->uses[out->edge_of[i]]++;
     }
-    bool any = false;
-    for (uint32_t i = 0; i < count; i++) {
-        crowded[i] = uses[edge_of[i]] > 2 && !m->spared[ends[i][0]] && !m->spared[ends[i][1]];
-        any |= crowded[i];
-    }
-    return any ? crowded : NULL;
+    return true;
 }
 
-static bool any_of_triangle(const bool *corners, uint32_t corner)
+static bool is_overused(const edges *e, uint32_t corner)
 {
-    const bool *first = &corners[corner - corner % 3];
-    return first[0] || first[1] || first[2];
+    return e->uses[e->edge_of[corner]] > 2;
 }
 
-static void spare_what_was_crowded(mending *m, const wn_piece *fine)
+/* It has more than two triangles, and no end that is spared. */
+static bool is_crowded(const wn_folds *f, const edges *e, uint32_t corner)
 {
-    const bool *crowded = find_crowded_edges(m, fine);
-    for (uint32_t i = 0; crowded && i < fine->index_count; i++) {
-        m->spared[m->place_of[fine->indices[i]]] |= any_of_triangle(crowded, i);
+    const uint32_t *indices = e->piece->indices;
+    return is_overused(e, corner) && !f->spared[f->place_of[indices[corner]]] &&
+           !f->spared[f->place_of[indices[next_corner(corner)]]];
+}
+
+static bool any_is_crowded(const wn_folds *f, const edges *e, uint32_t first, uint32_t count)
+{
+    for (uint32_t i = first; i < first + count; i++) {
+        if (is_crowded(f, e, i)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void spare_what_was_crowded(wn_arena *scratch, wn_folds *f)
+{
+    edges e;
+    if (f->knows_spared || !list_edges(scratch, f, f->fine, &e)) {
+        return;
+    }
+    f->knows_spared = true;
+    for (uint32_t i = 0; i < f->fine->index_count; i++) {
+        for (uint32_t c = 0; c < 3 && is_overused(&e, i); c++) {
+            f->spared[f->place_of[f->fine->indices[i - i % 3 + c]]] = true;
+        }
     }
 }
 
-static suspect suspect_of(const mending *m, wn_triangles triangles, uint32_t number)
+static suspect suspect_of(const wn_folds *f, wn_triangles triangles, uint32_t number)
 {
-    const uint32_t a = m->place_of[triangles.at[number].corners[0]];
-    const uint32_t b = m->place_of[triangles.at[number].corners[1]];
-    const uint32_t c = m->place_of[triangles.at[number].corners[2]];
+    const uint32_t a = f->place_of[triangles.at[number].corners[0]];
+    const uint32_t b = f->place_of[triangles.at[number].corners[1]];
+    const uint32_t c = f->place_of[triangles.at[number].corners[2]];
     const uint32_t low = WN_MIN(WN_MIN(a, b), c);
     const uint32_t high = WN_MAX(WN_MAX(a, b), c);
     return (suspect){{low, a ^ b ^ c ^ low ^ high, high}, (a > b) ^ (a > c) ^ (b > c), number};
@@ -82,18 +97,18 @@ static int compare_suspects(const void *left, const void *right)
     return memcmp(left, right, sizeof(suspect));
 }
 
-static void drop_fins(mending *m, wn_piece *coarse, const bool *crowded)
+static void drop_fins(wn_arena *scratch, const wn_folds *f, wn_piece *coarse, edges *e)
 {
     const wn_triangles all = wn_piece_triangles(coarse);
-    suspect *suspects = wn_take(&m->scratch, all.count, sizeof *suspects);
-    bool *dropped = wn_take_zeroed(&m->scratch, all.count, sizeof *dropped);
+    suspect *suspects = wn_take(scratch, all.count, sizeof *suspects);
+    bool *dropped = wn_take_zeroed(scratch, all.count, sizeof *dropped);
     if (!suspects || !dropped) {
         return;
     }
     uint32_t count = 0;
     for (uint32_t t = 0; t < all.count; t++) {
-        if (any_of_triangle(crowded, 3 * t)) {
-            suspects[count++] = suspect_of(m, all, t);
+        if (any_is_crowded(f, e, 3 * t, 3)) {
+            suspects[count++] = suspect_of(f, all, t);
         }
     }
     qsort(suspects, count, sizeof *suspects, compare_suspects);
@@ -107,50 +122,60 @@ static void drop_fins(mending *m, wn_piece *coarse, const bool *crowded)
     uint32_t kept = 0;
     for (uint32_t t = 0; t < all.count; t++) {
         all.at[kept] = all.at[t];
+        for (uint32_t c = 0; c < 3; c++) {
+            const uint32_t edge = e->edge_of[3 * kept + c] = e->edge_of[3 * t + c];
+            e->uses[edge] -= dropped[t];
+        }
         kept += !dropped[t];
     }
     coarse->index_count = 3 * kept;
 }
 
 /* One end is enough: with all its neighbours pinned, it keeps exactly the edges that it had. */
-static void pin_around_pinches(mending *m, const wn_piece *fine, const wn_piece *coarse,
-                               const bool *crowded, uint8_t *pinned)
+static void pin_around_pinches(wn_arena *scratch, const wn_folds *f, const edges *e,
+                               uint8_t *pinned)
 {
-    bool *pinched = wn_take_zeroed(&m->scratch, fine->vertex_count, sizeof *pinched);
+    const wn_piece *coarse = e->piece;
+    bool *pinched = wn_take_zeroed(scratch, f->fine->vertex_count, sizeof *pinched);
     for (uint32_t i = 0; pinched && i < coarse->index_count; i++) {
-        const uint32_t from = m->place_of[coarse->indices[i]];
-        const uint32_t to = m->place_of[coarse->indices[next_corner(i)]];
-        pinched[WN_MIN(from, to)] |= crowded[i];
+        const uint32_t from = f->place_of[coarse->indices[i]];
+        const uint32_t to = f->place_of[coarse->indices[next_corner(i)]];
+        pinched[WN_MIN(from, to)] |= is_crowded(f, e, i);
     }
-    for (uint32_t i = 0; pinched && i < fine->index_count; i++) {
-        if (pinched[m->place_of[fine->indices[i]]]) {
-            wn_pin_triangle(fine, i / 3, pinned);
+    for (uint32_t i = 0; pinched && i < f->fine->index_count; i++) {
+        if (pinched[f->place_of[f->fine->indices[i]]]) {
+            wn_pin_triangle(f->fine, i / 3, pinned);
         }
     }
 }
 
-bool wn_undo_folds(wn_crew *crew, const wn_piece *fine, wn_piece *coarse, uint8_t *pinned)
+bool wn_prepare_folds(wn_arena *arena, const wn_piece *fine, wn_folds *out)
 {
-    mending m = {.scratch.crew = crew};
-    m.place_of = wn_take(&m.scratch, fine->vertex_count, sizeof *m.place_of);
-    m.spared = wn_take_zeroed(&m.scratch, fine->vertex_count, sizeof *m.spared);
-    const bool *crowded = NULL;
-    if (m.place_of && m.spared) {
-        meshopt_generateVertexRemap(m.place_of, NULL, fine->vertex_count, fine->positions,
-                                    fine->vertex_count, sizeof *fine->positions);
-        crowded = find_crowded_edges(&m, coarse);
+    *out = (wn_folds){.fine = fine};
+    out->place_of = wn_take(arena, fine->vertex_count, sizeof *out->place_of);
+    out->spared = wn_take_zeroed(arena, fine->vertex_count, sizeof *out->spared);
+    if (!out->place_of || !out->spared) {
+        return false;
+    }
+    meshopt_generateVertexRemap(out->place_of, NULL, fine->vertex_count, fine->positions,
+                                fine->vertex_count, sizeof *fine->positions);
+    return true;
+}
+
+bool wn_undo_folds(wn_crew *crew, wn_folds *folds, wn_piece *coarse, uint8_t *pinned)
+{
+    wn_arena scratch = {.crew = crew};
+    edges e;
+    bool crowded = list_edges(&scratch, folds, coarse, &e) &&
+                   any_is_crowded(folds, &e, 0, coarse->index_count);
+    if (crowded) {
+        spare_what_was_crowded(&scratch, folds);
+        drop_fins(&scratch, folds, coarse, &e);
+        crowded = any_is_crowded(folds, &e, 0, coarse->index_count);
     }
     if (crowded) {
-        spare_what_was_crowded(&m, fine);
-        crowded = find_crowded_edges(&m, coarse);
+        pin_around_pinches(&scratch, folds, &e, pinned);
     }
-    if (crowded) {
-        drop_fins(&m, coarse, crowded);
-        crowded = find_crowded_edges(&m, coarse);
-    }
-    if (crowded) {
-        pin_around_pinches(&m, fine, coarse, crowded, pinned);
-    }
-    wn_release(&m.scratch);
-    return crowded != NULL;
+    wn_release(&scratch);
+    return crowded;
 }

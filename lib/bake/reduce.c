@@ -37,6 +37,7 @@ typedef struct reducer {
     uint32_t first_pins; /* How many the caller set. */
     wn_reduction goal;
     wn_gauge gauge;
+    wn_folds folds;
     float *blame; /* For each fine triangle, in the last attempt. */
 } reducer;
 
@@ -61,7 +62,7 @@ static attempt make_attempt(reducer *r, uint32_t triangles)
     a.reduced.estimate =
         wn_simplify_pinned(r->arena, &a.piece, r->gauge.paints, r->pinned,
                            WN_MIN(3 * triangles, a.piece.index_count), r->goal.largest_estimate);
-    a.pinched = wn_undo_folds(r->arena->crew, r->fine, &a.piece, r->pinned);
+    a.pinched = wn_undo_folds(r->arena->crew, &r->folds, &a.piece, r->pinned);
     r->goal.harmless_error =
         fmaxf(r->goal.harmless_error, USUAL_UNDERESTIMATE * a.reduced.estimate);
     a.reduced.error = wn_measure(&r->gauge, &a.piece, r->goal.harmless_error, r->blame);
@@ -138,7 +139,8 @@ wn_reduced wn_reduce(wn_arena *arena, const wn_mesh_bake *mesh, wn_piece *piece,
     r.first_pins = count_pins(&r);
     const uint32_t wanted = WN_MAX((uint32_t)(all * goal.share), TRIANGLES_PER_PIN * r.first_pins);
     r.blame = wn_take(arena, all, sizeof *r.blame);
-    if (wanted >= all || !r.blame || !wn_make_gauge(arena, mesh, piece, goal.quick, &r.gauge)) {
+    if (wanted >= all || !r.blame || !wn_make_gauge(arena, mesh, piece, goal.quick, &r.gauge) ||
+        !wn_prepare_folds(arena, piece, &r.folds)) {
         return (wn_reduced){0};
     }
     const attempt best = improve(&r, make_attempt(&r, wanted));
