@@ -50,8 +50,9 @@ static uint32_t count_pins(const reducer *r)
     return count;
 }
 
-/* After a failure its error is infinite. */
-static attempt make_attempt(reducer *r, uint32_t triangles)
+/* Its error is infinite after a failure. So is that of a `late` one with a pinch, which is made
+ * only to find more to pin, and is not worth measuring. */
+static attempt make_attempt(reducer *r, uint32_t triangles, bool late)
 {
     attempt a = {*r->fine, .reduced.error = INFINITY};
     a.piece.indices = wn_take(r->arena, a.piece.index_count, sizeof *a.piece.indices);
@@ -65,7 +66,9 @@ static attempt make_attempt(reducer *r, uint32_t triangles)
     a.pinched = wn_undo_folds(r->arena->crew, &r->folds, &a.piece, r->pinned);
     r->goal.harmless_error =
         fmaxf(r->goal.harmless_error, USUAL_UNDERESTIMATE * a.reduced.estimate);
-    a.reduced.error = wn_measure(&r->gauge, &a.piece, r->goal.harmless_error, r->blame);
+    if (!late || !a.pinched) {
+        a.reduced.error = wn_measure(&r->gauge, &a.piece, r->goal.harmless_error, r->blame);
+    }
     return a;
 }
 
@@ -117,7 +120,7 @@ static attempt improve(reducer *r, attempt first)
         if (pins == pins_before) {
             break;
         }
-        last = make_attempt(r, kept + (pins - r->first_pins));
+        last = make_attempt(r, kept + (pins - r->first_pins), made + 1 >= ATTEMPTS_AT_OUTLIERS);
         const bool affordable = last.piece.index_count / 3 <= most_triangles;
         const bool closer = affordable && last.reduced.error < best.reduced.error;
         if (last.pinched == best.pinched ? closer : best.pinched) {
@@ -143,7 +146,7 @@ wn_reduced wn_reduce(wn_arena *arena, const wn_mesh_bake *mesh, wn_piece *piece,
         !wn_prepare_folds(arena, piece, &r.folds)) {
         return (wn_reduced){0};
     }
-    const attempt best = improve(&r, make_attempt(&r, wanted));
+    const attempt best = improve(&r, make_attempt(&r, wanted, false));
     if (isinf(best.reduced.error)) {
         return (wn_reduced){0};
     }
