@@ -199,7 +199,8 @@ static wn_result make_asset(bake *b, wn_asset **out)
     }
     if (!wn_for_each(&b->crew, b->distinct_count, bake_mesh, (void *)b->distinct) ||
         !wn_assemble(&b->memory, b->distinct, b->distinct_count, &contents) ||
-        !wn_renumber_instances(&b->memory, b->mesh_indices, &contents)) {
+        (b->distinct_count < desc->mesh_count &&
+         !wn_renumber_instances(&b->memory, b->mesh_indices, &contents))) {
         return (wn_result)b->crew.result;
     }
     release_meshes(b);

@@ -5,9 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-_Static_assert(MODEL_UNNAMED == WN_ASSET_NONE, "an instance's node is passed on as it is");
 _Static_assert((int)MODEL_MASKED == WN_ALPHA_MASK && (int)MODEL_BLENDED == WN_ALPHA_BLEND,
-               "so is a material's alpha mode");
+               "a material's alpha mode is passed on as it is");
 
 enum { MOST_STREAMS = 2 + MODEL_ATTRIBUTE_COUNT };
 
@@ -150,11 +149,6 @@ static void describe_scene(const model *m, order *o)
     for (uint32_t i = 0; i < m->material_count; i++) {
         o->materials[i] = material_to_bake(&m->materials[i]);
     }
-    for (uint32_t i = 0; i < m->instance_count; i++) {
-        const model_instance *from = &m->instances[i];
-        o->instances[i] =
-            (wn_asset_instance){from->transform, o->mesh_numbers[from->mesh], from->node};
-    }
     for (uint32_t i = 0; i < m->node_count; i++) {
         o->nodes[i] = (wn_bake_node){m->node_names[i],
                                      m->node_ignores_shadows[i] ? WN_ASSET_IGNORES_SHADOWS : 0};
@@ -164,16 +158,31 @@ static void describe_scene(const model *m, order *o)
     }
 }
 
+/* The model's own will do, unless meshes were left out. */
+static bool describe_instances(const model *m, order *o)
+{
+    o->desc.instances = m->instances;
+    o->desc.instance_count = m->instance_count;
+    if (o->desc.mesh_count == m->mesh_count) {
+        return true;
+    }
+    o->desc.instances = ALLOCATE(o->instances, m->instance_count);
+    for (uint32_t i = 0; o->instances && i < m->instance_count; i++) {
+        o->instances[i] = m->instances[i];
+        o->instances[i].mesh = o->mesh_numbers[m->instances[i].mesh];
+    }
+    return o->instances != NULL;
+}
+
 static bool allocate_order(const model *m, order *o)
 {
     wn_bake_desc *desc = &o->desc;
     desc->attributes = o->attributes;
     desc->meshes = ALLOCATE(o->meshes, m->mesh_count);
     desc->materials = ALLOCATE(o->materials, desc->material_count = m->material_count);
-    desc->instances = ALLOCATE(o->instances, desc->instance_count = m->instance_count);
     desc->nodes = ALLOCATE(o->nodes, desc->node_count = m->node_count);
     desc->cameras = ALLOCATE(o->cameras, desc->camera_count = m->camera_count);
-    return o->meshes && o->materials && o->instances && o->nodes && o->cameras &&
+    return o->meshes && o->materials && o->nodes && o->cameras &&
            ALLOCATE(o->vertices, (size_t)m->vertex_count * desc->vertex_stride) &&
            ALLOCATE(o->parts, m->part_count) && ALLOCATE(o->lods, m->mesh_count) &&
            ALLOCATE(o->mesh_numbers, m->mesh_count) && ALLOCATE(o->placed, m->mesh_count);
@@ -198,15 +207,14 @@ bool bake_model(const model *m, const wn_bake_options *options, wn_progress prog
 {
     order o = {.desc = {.options = *options, .progress = progress, .logger = log_to_failure(why)}};
     choose_layout(m, &o);
-    bool baked = allocate_order(m, &o);
-    if (baked) {
+    bool ready = allocate_order(m, &o);
+    if (ready) {
         interleave(m, &o);
         describe_meshes(m, &o);
         describe_scene(m, &o);
-        baked = wn_bake(&o.desc, out) == WN_OK;
-    } else {
-        fail(why, "out of memory");
+        ready = describe_instances(m, &o);
     }
+    const bool baked = ready ? wn_bake(&o.desc, out) == WN_OK : fail(why, "out of memory");
     free_order(&o);
     return baked;
 }

@@ -80,13 +80,11 @@ typedef struct model_mesh {
     bool is_level; /* It is also a coarser level of another mesh. */
 } model_mesh;
 
-#define MODEL_UNNAMED UINT32_MAX
+#define MODEL_UNNAMED WN_ASSET_NONE
 
-typedef struct model_instance {
-    wn_transform transform;
-    uint32_t mesh;
-    uint32_t node; /* Index into node_names, or MODEL_UNNAMED. Instances may share a node. */
-} model_instance;
+/* The file's own, so that millions are baked without a copy. Its node is an index into node_names,
+ * or MODEL_UNNAMED. */
+typedef wn_asset_instance model_instance;
 
 /* Looks down its own -Z with +Y up, as in glTF. */
 typedef struct model_camera {
@@ -169,6 +167,8 @@ void model_world_bounds(const model *m, double min[3], double max[3]);
 
 /* Of the vertices that a LOD uses, in mesh units; all zero if it has none. */
 wn_box model_lod_bounds(const model *m, const model_lod *lod);
+
+wn_box model_join_boxes(wn_box a, wn_box b);
 
 void model_free(model *m);
 
