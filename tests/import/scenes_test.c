@@ -91,6 +91,33 @@ static void a_larger_city_grows_around_a_smaller_one(void **state)
     model_free(&large);
 }
 
+static void world_bounds_are_those_of_every_corner(void **state)
+{
+    (void)state;
+    model m = load_scene("cloud", 200);
+    const model_part rock = m.parts[m.meshes[0].lods[0].first_part];
+    for (uint32_t i = 0; i < m.instance_count; i++) {
+        m.instances[i].transform.rows[1][3] = 0; /* So that many are nearly the lowest. */
+    }
+    double min[3];
+    double max[3];
+    model_world_bounds(&m, min, max);
+    for (int axis = 0; axis < 3; axis++) {
+        double low = INFINITY;
+        double high = -INFINITY;
+        for (uint32_t i = 0; i < m.instance_count * rock.index_count; i++) {
+            const float *r = m.instances[i / rock.index_count].transform.rows[axis];
+            const float *v = corner_of(&m, rock, i % rock.index_count)->position;
+            const double x = (double)r[0] * v[0] + (double)r[1] * v[1] + (double)r[2] * v[2] + r[3];
+            low = fmin(low, x);
+            high = fmax(high, x);
+        }
+        assert_near(min[axis], low, 1e-9);
+        assert_near(max[axis], high, 1e-9);
+    }
+    model_free(&m);
+}
+
 static void the_statue_is_dense_and_closed(void **state)
 {
     (void)state;
@@ -172,6 +199,7 @@ int main(void)
         cmocka_unit_test(scenes_have_their_count_a_camera_and_lods),
         cmocka_unit_test(bad_counts_are_refused),
         cmocka_unit_test(a_larger_city_grows_around_a_smaller_one),
+        cmocka_unit_test(world_bounds_are_those_of_every_corner),
         cmocka_unit_test(the_statue_is_dense_and_closed),
         cmocka_unit_test(the_clouds_rock_and_camera_are_the_benchmarks),
         cmocka_unit_test(the_cloud_is_uniform_whatever_its_meshes),

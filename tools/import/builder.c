@@ -129,38 +129,39 @@ static uint32_t append_mesh(builder *b, model_mesh mesh)
     return index;
 }
 
-static void grow_box(model_mesh *mesh, const float position[3])
+/* Squared, from the centre of `box`. */
+static double reach_of_part(const model *m, model_part part, const wn_box *box)
 {
+    double centre[3];
     for (int axis = 0; axis < 3; axis++) {
-        mesh->bounds.min[axis] = fminf(mesh->bounds.min[axis], position[axis]);
-        mesh->bounds.max[axis] = fmaxf(mesh->bounds.max[axis], position[axis]);
+        centre[axis] = ((double)box->min[axis] + box->max[axis]) / 2;
     }
+    double reach = 0;
+    for (uint32_t i = 0; i < part.index_count; i++) {
+        const float *at = m->vertices[part.base_vertex + m->indices[part.first_index + i]].position;
+        const double out[3] = {at[0] - centre[0], at[1] - centre[1], at[2] - centre[2]};
+        const double squared = out[0] * out[0] + out[1] * out[1] + out[2] * out[2];
+        reach = squared > reach ? squared : reach;
+    }
+    return reach;
 }
 
-static void grow_sphere(model_mesh *mesh, const float position[3])
+static void bound_mesh(const model *m, model_mesh *mesh)
 {
-    double squared = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        double centre = ((double)mesh->bounds.min[axis] + mesh->bounds.max[axis]) / 2;
-        squared += (position[axis] - centre) * (position[axis] - centre);
-    }
-    if (squared > (double)mesh->radius * mesh->radius) {
-        mesh->radius = nextafterf((float)sqrt(squared), INFINITY);
-    }
-}
-
-static void visit_corners(const model *m, model_mesh *mesh,
-                          void (*visit)(model_mesh *, const float[3]))
-{
-    for (const model_lod *lod = mesh->lods; lod < mesh->lods + mesh->lod_count; lod++) {
-        for (uint32_t p = 0; p < lod->part_count; p++) {
-            model_part part = m->parts[lod->first_part + p];
-            for (uint32_t i = 0; i < part.index_count; i++) {
-                uint32_t vertex = part.base_vertex + m->indices[part.first_index + i];
-                visit(mesh, m->vertices[vertex].position);
-            }
+    const model_lod *end = mesh->lods + mesh->lod_count;
+    mesh->bounds = model_lod_bounds(m, mesh->lods);
+    for (const model_lod *lod = mesh->lods + 1; lod < end; lod++) {
+        if (lod->part_count > 0) {
+            mesh->bounds = model_join_boxes(mesh->bounds, model_lod_bounds(m, lod));
         }
     }
+    double reach = 0;
+    for (const model_lod *lod = mesh->lods; lod < end; lod++) {
+        for (uint32_t p = 0; p < lod->part_count; p++) {
+            reach = fmax(reach, reach_of_part(m, m->parts[lod->first_part + p], &mesh->bounds));
+        }
+    }
+    mesh->radius = reach > 0 ? nextafterf((float)sqrt(reach), INFINITY) : 0;
 }
 
 uint32_t builder_add_mesh(builder *b, const model_lod *lods, uint32_t lod_count)
@@ -169,10 +170,8 @@ uint32_t builder_add_mesh(builder *b, const model_lod *lods, uint32_t lod_count)
     for (uint32_t level = 0; level < lod_count; level++) {
         mesh.lods[level] = lods[level];
     }
-    if (!b->failed && mesh.lods[0].part_count > 0) {
-        mesh.bounds = (wn_box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
-        visit_corners(b->model, &mesh, grow_box);
-        visit_corners(b->model, &mesh, grow_sphere);
+    if (!b->failed) {
+        bound_mesh(b->model, &mesh);
     }
     return append_mesh(b, mesh);
 }
@@ -198,8 +197,7 @@ void builder_add_level(builder *b, uint32_t mesh, uint32_t coarse, float error)
     model_lod *level = &after.lods[after.lod_count++];
     *level = source->lods[0];
     level->error = fmaxf(error, level[-1].error);
-    grow_box(&after, source->bounds.min);
-    grow_box(&after, source->bounds.max);
+    after.bounds = model_join_boxes(after.bounds, source->bounds);
     after.radius =
         fmaxf(radius_within(&after.bounds, before), radius_within(&after.bounds, source));
     *before = after;
