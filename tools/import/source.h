@@ -28,13 +28,14 @@ static inline byte_span without_bom(byte_span text)
     return starts_with(text, "\xEF\xBB\xBF") ? (byte_span){text.data + 3, text.size - 3} : text;
 }
 
+/* Of 1, 2 or 4 bytes. Spelled out, since compilers make one load of that and not of a loop. */
 static inline uint32_t little_endian(const uint8_t *bytes, uint32_t size)
 {
-    uint32_t value = 0;
-    for (uint32_t i = 0; i < size; i++) {
-        value |= (uint32_t)bytes[i] << (8 * i);
+    if (size == 4) {
+        return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 |
+               (uint32_t)bytes[3] << 24;
     }
-    return value;
+    return size == 2 ? bytes[0] | (uint32_t)bytes[1] << 8 : bytes[0];
 }
 
 #endif

@@ -115,6 +115,7 @@ static void read_cameras_by_id(builder *b, file_system *system)
     }
 }
 
+/* The scene is left for the end of the process, as assimp would free it a face at a time. */
 static void read_model(builder *b, void *context)
 {
     file_system *system = context;
@@ -126,9 +127,9 @@ static void read_model(builder *b, void *context)
         assimp_read_nodes(b, scene, parts);
         free(parts);
         bool certain = assimp_read_cameras(b, scene);
-        aiReleaseImport(scene);
         if (!certain && (has_extension(system->input_path, ".dae") ||
                          has_extension(system->input_path, ".zae"))) {
+            aiReleaseImport(scene);
             read_cameras_by_id(b, system);
         }
     }

@@ -84,38 +84,46 @@ void gltf_close(gltf *g)
     json_decref(g->root);
 }
 
-static void percent_decode(const char *text, char *out, size_t *size)
+static size_t percent_decode(const char *text, char *out)
 {
-    for (*size = 0; *text; text++) {
+    size_t length = 0;
+    for (; *text; text++) {
         char c = *text;
         if (c == '%' && isxdigit((unsigned char)text[1]) && isxdigit((unsigned char)text[2])) {
             c = (char)strtol((char[]){text[1], text[2], 0}, NULL, 16);
             text += 2;
         }
-        out[(*size)++] = c;
+        out[length++] = c;
     }
+    return length;
 }
 
 /* In place, since the bytes are shorter than their text. */
 static bool base64_decode(uint8_t *text, size_t *size)
 {
+    enum { NO_DIGIT = 64 };
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    size_t length = *size;
+    uint8_t values[256];
+    memset(values, NO_DIGIT, sizeof values);
+    for (size_t d = 0; digits[d]; d++) {
+        values[(uint8_t)digits[d]] = (uint8_t)d;
+    }
+    const size_t length = *size;
+    size_t written = 0;
     uint32_t bits = 0;
     uint32_t bit_count = 0;
-    *size = 0;
     for (size_t i = 0; i < length && text[i] != '='; i++) {
-        const char *digit = memchr(digits, text[i], sizeof digits - 1);
-        if (!digit) {
+        if (values[text[i]] == NO_DIGIT) {
             return false;
         }
-        bits = bits << 6 | (uint32_t)(digit - digits);
+        bits = bits << 6 | values[text[i]];
         bit_count += 6;
         if (bit_count >= 8) {
             bit_count -= 8;
-            text[(*size)++] = (uint8_t)(bits >> bit_count);
+            text[written++] = (uint8_t)(bits >> bit_count);
         }
     }
+    *size = written;
     return true;
 }
 
@@ -130,7 +138,7 @@ static void load_data_uri(gltf *g, gltf_item item, const char *uri, gltf_buffer 
     payload += strlen(marker);
     buffer->owned = builder_allocate(&g->out, strlen(payload), 1);
     if (buffer->owned) {
-        percent_decode(payload, (char *)buffer->owned, &buffer->bytes.size);
+        buffer->bytes.size = percent_decode(payload, (char *)buffer->owned);
         if (!base64_decode(buffer->owned, &buffer->bytes.size)) {
             gltf_fail(g, item, "its data URI is not valid base64");
         }
@@ -147,9 +155,8 @@ static void load_file_uri(gltf *g, gltf_item item, const char *uri, uint64_t siz
         return;
     }
     char *name = path + folder_length;
-    size_t name_length = 0;
     memcpy(path, g->path, folder_length);
-    percent_decode(uri, name, &name_length);
+    const size_t name_length = percent_decode(uri, name);
 
     bool has_scheme = uri[strcspn(uri, ":/")] == ':';
     if (has_scheme || name[0] == '/' || strlen(name) != name_length) {

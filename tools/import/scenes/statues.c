@@ -15,7 +15,7 @@ static float blend(float a, float b, float width)
 }
 
 /* A capsule that tapers from one end to the other. */
-static float limb(vec3s p, vec3s from, float from_radius, vec3s to, float to_radius)
+static inline float limb(vec3s p, vec3s from, float from_radius, vec3s to, float to_radius)
 {
     vec3s axis = glms_vec3_sub(to, from);
     vec3s offset = glms_vec3_sub(p, from);
