@@ -44,13 +44,18 @@ static bool write_pfm(FILE *file, const void *contents)
     (void)fprintf(file, "Pf\n%u %u\n%s\n", width, c->camera.height, little_endian ? "-1.0" : "1.0");
 
     const float *depths = wn_readback_data(c->depth);
+    float *row = malloc(width * sizeof *row);
+    if (!row) {
+        return false;
+    }
     for (size_t y = c->camera.height; y-- > 0;) {
         for (size_t x = 0; x < width; x++) {
             const float depth = depths[y * width + x];
-            const float distance = depth > 0 ? camera_distance(&c->camera, depth) : 0;
-            (void)fwrite(&distance, sizeof distance, 1, file);
+            row[x] = depth > 0 ? camera_distance(&c->camera, depth) : 0;
         }
+        (void)fwrite(row, sizeof *row, width, file);
     }
+    free(row);
     return true;
 }
 
