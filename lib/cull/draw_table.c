@@ -15,6 +15,7 @@ typedef struct cut {
     uint32_t first_draw, length; /* Among the records of its kind. */
     uint32_t room;               /* Of an expanded one, in commands. */
     uint32_t first_word;
+    uint16_t kind, command_words; /* Its shelf's, which is seldom in the cache. */
 } cut;
 
 typedef struct layout {
@@ -26,12 +27,12 @@ typedef struct layout {
 
 static bool is_expanded(const cut *c)
 {
-    return c->shelf->kind == WN_DRAWS_EXPANDED;
+    return c->kind == WN_DRAWS_EXPANDED;
 }
 
 static bool is_sorted(const cut *c)
 {
-    return c->shelf->kind == WN_DRAWS_SORTED;
+    return c->kind == WN_DRAWS_SORTED;
 }
 
 /* The late phase may draw a part whole for its own instances, and for the early ones. */
@@ -86,13 +87,17 @@ static wn_result cut_ranges(layout *l)
                        .state = &shelf->state,
                        .page = &shelf->pages[p],
                        .first_draw = shelf->room.first + p * WN_PAGE,
-                       .length = WN_MIN(shelf->count - p * WN_PAGE, (uint32_t)WN_PAGE)};
+                       .length = WN_MIN(shelf->count - p * WN_PAGE, (uint32_t)WN_PAGE),
+                       .kind = (uint16_t)shelf->kind,
+                       .command_words = (uint16_t)wn_command_words(&shelf->state)};
             table->expanded_range_count += is_expanded(c);
         }
         table->batch_count = shelf->state.batch + 1;
     }
     table->expanded_draw_count = list->records[WN_DRAWS_EXPANDED].end;
-    share_out_room(l);
+    if (table->expanded_range_count > 0) {
+        share_out_room(l);
+    }
     return WN_OK;
 }
 
@@ -108,7 +113,7 @@ static wn_result allocate(const layout *l)
             expanded_words += first_command_word(c) - c->first_word;
             expanded_words += (VkDeviceSize)wn_round_up(c->room, 4) * WN_COMMAND_WORDS;
         } else if (!is_sorted(c)) {
-            words += (VkDeviceSize)c->length * wn_command_words(c->state);
+            words += (VkDeviceSize)c->length * c->command_words;
         }
     }
     const size_t sets = wn_set_count(l->view);
@@ -137,10 +142,9 @@ static wn_result allocate(const layout *l)
 
     const size_t shown =
         (size_t)table->range_count + table->expanded_range_count + table->sorted.slice_count;
-    table->ranges = wn_allocate(&context->host, sets * shown, sizeof *table->ranges);
-    if (table->ranges) {
-        table->batches = wn_allocate(&context->host, table->batch_count, sizeof *table->batches);
-    }
+    size_t capacity = 0;
+    WN_TRY(WN_RESERVE(&context->host, table->ranges, capacity, WN_MAX(sets * shown, 1)));
+    table->batches = wn_allocate(&context->host, table->batch_count, sizeof *table->batches);
     return table->batches ? WN_OK : WN_ERROR_OUT_OF_MEMORY;
 }
 
@@ -152,7 +156,7 @@ static void stage(const layout *l)
     WnExpandedRange *expanded = table->staged_expanded_ranges.mapped;
     ranges[0] = (WnRange){.command_words = WN_PLAIN_WORDS};
     for (const cut *c = l->cuts; c < l->cuts + table->range_count; c++) {
-        const VkDeviceSize before = (draws[c->shelf->kind].offset - draws->offset) / sizeof(WnDraw);
+        const VkDeviceSize before = (draws[c->kind].offset - draws->offset) / sizeof(WnDraw);
         const uint32_t first = (uint32_t)before + c->first_draw;
         if (is_expanded(c)) {
             *ranges++ = (WnRange){first, c->length, c->first_draw, 0};
@@ -167,7 +171,7 @@ static void stage(const layout *l)
         } else if (is_sorted(c)) { /* Their segments come last. */
             *ranges++ = (WnRange){first, c->length, table->expanded_draw_count + c->first_draw, 0};
         } else {
-            *ranges++ = (WnRange){first, c->length, c->first_word, wn_command_words(c->state)};
+            *ranges++ = (WnRange){first, c->length, c->first_word, c->command_words};
         }
     }
 }
@@ -180,24 +184,25 @@ static wn_range *show_range(const layout *l, const cut *c, uint32_t set, wn_rang
         return is_first ? wn_show_sorted_range(&l->table->sorted, c->shelf, set, out) : out;
     }
     const wn_span *arrays = l->table->arrays;
-    wn_range whole = {.facing = c->state->facing,
-                      .address = wn_view_address(l->view),
-                      .indices = c->state->indices,
-                      .stride = wn_command_words(c->state) * WORD_SIZE,
-                      .max_count = c->length * (is_expanded(c) ? set + 1 : 1)};
-    const VkDeviceSize whole_words = (VkDeviceSize)whole.max_count * wn_command_words(c->state);
+    wn_range *whole = out + is_expanded(c);
+    *whole = (wn_range){0};
+    whole->facing = c->state->facing;
+    whole->address = wn_view_address(l->view);
+    whole->indices = c->state->indices;
+    whole->stride = c->command_words * WORD_SIZE;
+    whole->max_count = c->length * (is_expanded(c) ? set + 1 : 1);
+    const VkDeviceSize whole_words = (VkDeviceSize)whole->max_count * c->command_words;
     if (!is_expanded(c)) {
-        whole.commands = wn_words_at(arrays[WN_TABLE_COMMANDS + set], c->first_word, whole_words);
-        whole.count = wn_words_at(arrays[WN_TABLE_COUNTS + set], (VkDeviceSize)(c - l->cuts), 1);
-        *out = whole;
+        whole->commands = wn_words_at(arrays[WN_TABLE_COMMANDS + set], c->first_word, whole_words);
+        whole->count = wn_words_at(arrays[WN_TABLE_COUNTS + set], (VkDeviceSize)(c - l->cuts), 1);
         return out + 1;
     }
     const wn_span words = arrays[WN_TABLE_EXPANDED_WORDS + set];
     const wn_span header = wn_words_at(words, c->first_word, WN_VIEW_WORDS);
-    whole.commands = wn_words_at(words, c->first_word + WN_VIEW_WORDS, whole_words);
-    whole.count = wn_subspan(header, offsetof(WnView, whole_count), WORD_SIZE);
+    whole->commands = wn_words_at(words, c->first_word + WN_VIEW_WORDS, whole_words);
+    whole->count = wn_subspan(header, offsetof(WnView, whole_count), WORD_SIZE);
 
-    wn_range fine = whole;
+    wn_range fine = *whole;
     fine.grain = c->state->grain;
     fine.indices = c->state->piece_indices;
     fine.loses_back_faces = c->state->loses_back_faces;
@@ -215,7 +220,6 @@ static wn_range *show_range(const layout *l, const cut *c, uint32_t set, wn_rang
         fine.count = (wn_span){0};
     }
     out[0] = fine;
-    out[1] = whole;
     return out + 2;
 }
 
