@@ -5,31 +5,32 @@
 #include <winnow/procedural.h>
 
 static wn_result submit_direct(wn_pass *pass, wn_call *call, const wn_vertices *vertices,
-                               VkDrawIndexedIndirectCommand counts)
+                               const VkDrawIndexedIndirectCommand *counts)
 {
     const wn_host *host = &pass->context->host;
     const bool indexed = call->indices.buffer != VK_NULL_HANDLE;
     const uint32_t limit = indexed ? call->indices.count : vertices->vertex_limit;
-    WN_CHECK(host, wn_fits(counts.firstIndex, counts.indexCount, limit), WN_ERROR_INVALID_OPERATION,
-             "first (%u) + count (%u) must fit the %u bound %s", counts.firstIndex,
-             counts.indexCount, limit, indexed ? "indices" : "vertices");
-    WN_CHECK(host, wn_fits(counts.firstInstance, counts.instanceCount, vertices->instance_limit),
+    WN_CHECK(host, wn_fits(counts->firstIndex, counts->indexCount, limit),
+             WN_ERROR_INVALID_OPERATION, "first (%u) + count (%u) must fit the %u bound %s",
+             counts->firstIndex, counts->indexCount, limit, indexed ? "indices" : "vertices");
+    WN_CHECK(host, wn_fits(counts->firstInstance, counts->instanceCount, vertices->instance_limit),
              WN_ERROR_INVALID_OPERATION,
              "first_instance (%u) + instance_count (%u) must fit the %u bound instances",
-             counts.firstInstance, counts.instanceCount, vertices->instance_limit);
+             counts->firstInstance, counts->instanceCount, vertices->instance_limit);
 
     if (wn_call_rewrite(pass->context, call) != WN_REWRITE_NONE) {
-        const wn_lists one = {.counts = &counts.indexCount,
-                              .firsts = &counts.firstIndex,
-                              .instance_counts = &counts.instanceCount,
-                              .first_instances = &counts.firstInstance,
-                              .base_vertices = &counts.vertexOffset,
+        const wn_lists one = {.counts = &counts->indexCount,
+                              .firsts = &counts->firstIndex,
+                              .instance_counts = &counts->instanceCount,
+                              .first_instances = &counts->firstInstance,
+                              .base_vertices = &counts->vertexOffset,
                               .draw_count = 1};
         return wn_submit_lists(pass, call, vertices, &one);
     }
     call->source = WN_SOURCE_DIRECT;
-    call->direct = counts;
-    call->direct.firstIndex += call->indices.first;
+    call->direct = (VkDrawIndexedIndirectCommand){counts->indexCount, counts->instanceCount,
+                                                  counts->firstIndex + call->indices.first,
+                                                  counts->vertexOffset, counts->firstInstance};
     call->indices.first = 0;
     return wn_submit(pass, call, vertices);
 }
@@ -83,12 +84,13 @@ static wn_result submit_indirect(wn_pass *pass, wn_call *call, const wn_vertices
 static wn_result stateful_call(wn_pass *pass, bool indexed, wn_call *out)
 {
     WN_TRY(wn_pass_call(pass, out));
-    return indexed ? wn_indices_in(&pass->context->host, pass->index_range, pass->index_format,
+    return indexed ? wn_indices_in(&pass->context->host, &pass->index_range, pass->index_format,
                                    &out->indices)
                    : WN_OK;
 }
 
-static wn_result draw_direct(wn_pass *pass, bool indexed, VkDrawIndexedIndirectCommand counts)
+static wn_result draw_direct(wn_pass *pass, bool indexed,
+                             const VkDrawIndexedIndirectCommand *counts)
 {
     WN_TRY(wn_pass_status(pass));
     wn_call call;
@@ -109,7 +111,7 @@ wn_result wn_draw(wn_pass *pass, uint32_t vertex_count, uint32_t instance_count,
 {
     const VkDrawIndexedIndirectCommand counts = {vertex_count, instance_count, first_vertex, 0,
                                                  first_instance};
-    return draw_direct(pass, false, counts);
+    return draw_direct(pass, false, &counts);
 }
 
 wn_result wn_draw_indexed(wn_pass *pass, uint32_t index_count, uint32_t instance_count,
@@ -117,7 +119,7 @@ wn_result wn_draw_indexed(wn_pass *pass, uint32_t index_count, uint32_t instance
 {
     const VkDrawIndexedIndirectCommand counts = {index_count, instance_count, first_index,
                                                  base_vertex, first_instance};
-    return draw_direct(pass, true, counts);
+    return draw_direct(pass, true, &counts);
 }
 
 wn_result wn_draw_indirect(wn_pass *pass, const wn_arguments *arguments)
@@ -149,7 +151,7 @@ static wn_result procedural_call(wn_pass *pass, const wn_procedural *draw, wn_ca
         wn_span range;
         WN_TRY(wn_index_range(context, draw->index_buffer, draw->index_format, draw->index_offset,
                               draw->index_size ? draw->index_size : WN_WHOLE_SIZE, &range));
-        WN_TRY(wn_indices_in(&context->host, range, draw->index_format, &out->indices));
+        WN_TRY(wn_indices_in(&context->host, &range, draw->index_format, &out->indices));
     }
     return wn_call_shade(pass, draw->material, draw->properties, out);
 }
@@ -169,5 +171,5 @@ wn_result wn_draw_procedural(wn_pass *pass, const wn_procedural *draw, uint32_t 
     WN_TRY(procedural_call(pass, draw, &call));
     const VkDrawIndexedIndirectCommand counts = {.indexCount = count,
                                                  .instanceCount = instance_count};
-    return submit_direct(pass, &call, &wn_no_vertices, counts);
+    return submit_direct(pass, &call, &wn_no_vertices, &counts);
 }

@@ -194,19 +194,20 @@ wn_result wn_set_index_buffer(wn_pass *pass, const wn_buffer *buffer, wn_index_f
         pass, wn_index_range(pass->context, buffer, format, offset, size, &pass->index_range));
 }
 
-wn_result wn_indices_in(const wn_host *host, wn_span range, wn_index_format format, wn_indices *out)
+wn_result wn_indices_in(const wn_host *host, const wn_span *range, wn_index_format format,
+                        wn_indices *out)
 {
     const uint32_t shift = wn_index_shift(format);
-    WN_CHECK(host, range.buffer, WN_ERROR_INVALID_OPERATION,
+    WN_CHECK(host, range->buffer, WN_ERROR_INVALID_OPERATION,
              "wn_set_index_buffer must come before an indexed draw");
-    WN_CHECK(host, range.offset >> shift << shift == range.offset, WN_ERROR_INVALID_OPERATION,
+    WN_CHECK(host, range->offset >> shift << shift == range->offset, WN_ERROR_INVALID_OPERATION,
              "the index buffer's offset must be a multiple of the type's size");
-    WN_CHECK(host, (range.offset + range.size) >> shift <= UINT32_MAX, WN_ERROR_LIMIT,
+    WN_CHECK(host, (range->offset + range->size) >> shift <= UINT32_MAX, WN_ERROR_LIMIT,
              "the bound indices must be among their VkBuffer's first 2^32");
-    *out = (wn_indices){.buffer = range.buffer,
-                        .address = range.address ? range.address - range.offset : 0,
+    *out = (wn_indices){.buffer = range->buffer,
+                        .address = range->address ? range->address - range->offset : 0,
                         .format = format,
-                        .first = (uint32_t)(range.offset >> shift),
-                        .count = (uint32_t)(range.size >> shift)};
+                        .first = (uint32_t)(range->offset >> shift),
+                        .count = (uint32_t)(range->size >> shift)};
     return WN_OK;
 }

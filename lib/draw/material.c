@@ -194,7 +194,7 @@ static wn_result find_or_build(const wn_material *material, const wn_variant *va
 {
     wn_pipeline_cache *cache = material->pipelines;
     for (size_t i = 0; i < cache->count; i++) {
-        if (wn_same_variant(&cache->entries[i].variant, variant)) {
+        if (wn_same_variant(cache->entries[i].variant, *variant)) {
             *out = cache->entries[i].pipeline;
             return WN_OK;
         }

@@ -13,10 +13,11 @@ typedef struct wn_variant {
     bool mesh_tasks;
 } wn_variant;
 
-static inline bool wn_same_variant(const wn_variant *a, const wn_variant *b)
+/* By value, so that a new one stays in registers. */
+static inline bool wn_same_variant(wn_variant a, wn_variant b)
 {
-    return a->attachments == b->attachments && a->layout == b->layout &&
-           a->topology == b->topology && a->facing == b->facing && a->mesh_tasks == b->mesh_tasks;
+    return a.attachments == b.attachments && a.topology == b.topology && a.layout == b.layout &&
+           a.facing == b.facing && a.mesh_tasks == b.mesh_tasks;
 }
 
 /* The binding of the inputs that no attribute feeds. */

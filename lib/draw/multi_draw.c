@@ -124,7 +124,7 @@ static wn_result multi_draw(wn_pass *pass, const request *r)
     WN_TRY(wn_pass_call(pass, &call));
     call.topology = r->mode;
     if (r->type) {
-        WN_TRY(wn_indices_in(host, pass->index_range, *r->type, &call.indices));
+        WN_TRY(wn_indices_in(host, &pass->index_range, *r->type, &call.indices));
     }
     const wn_lists lists = {.counts = values_of(r, COUNTS),
                             .firsts = values_of(r, FIRSTS),

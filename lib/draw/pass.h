@@ -84,7 +84,7 @@ wn_result wn_index_range(const wn_context *context, const wn_buffer *buffer, wn_
                          VkDeviceSize offset, VkDeviceSize size, wn_span *out);
 
 /* Refuses a range with no buffer. */
-wn_result wn_indices_in(const wn_host *host, wn_span range, wn_index_format format,
+wn_result wn_indices_in(const wn_host *host, const wn_span *range, wn_index_format format,
                         wn_indices *out);
 
 wn_result wn_pass_update_vertices(wn_pass *pass);

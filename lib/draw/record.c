@@ -32,7 +32,7 @@ static wn_result check_multiview(const wn_pass *pass, const wn_material *materia
 static wn_result bind_pipeline(wn_pass *pass, const wn_material *material, wn_variant variant)
 {
     wn_bound *bound = &pass->bound;
-    if (material != bound->material || !wn_same_variant(&variant, &bound->variant)) {
+    if (material != bound->material || !wn_same_variant(variant, bound->variant)) {
         bound->material = NULL;
         bound->variant = variant;
         VkPipeline pipeline;

@@ -3,6 +3,11 @@
 #include <float.h>
 #include <math.h>
 
+static float size_of(const float point[3])
+{
+    return fabsf(point[0]) + fabsf(point[1]) + fabsf(point[2]);
+}
+
 wn_result wn_filter_of(const wn_context *context, const wn_visibility *visibility, wn_filter *out)
 {
     const wn_host *host = &context->host;
@@ -13,16 +18,13 @@ wn_result wn_filter_of(const wn_context *context, const wn_visibility *visibilit
                "visibility.layer (%u) must be below WN_MAX_LAYERS", visibility->layer);
     WN_TRY(wn_check_enum(host, visibility->cast_shadows, WN_SHADOWS_ONLY + 1,
                          "visibility.cast_shadows"));
-    const wn_box *bounds = &visibility->bounds;
-    float reach = 0; /* A NaN spoils it. */
-    bool ordered = true;
-    for (int i = 0; i < 3; i++) {
-        reach += fabsf(bounds->min[i]) + fabsf(bounds->max[i]);
-        ordered &= bounds->min[i] <= bounds->max[i];
-    }
+    const float *min = visibility->bounds.min;
+    const float *max = visibility->bounds.max;
+    const float reach = size_of(min) + size_of(max); /* A NaN spoils it. */
+    const bool ordered = min[0] <= max[0] && min[1] <= max[1] && min[2] <= max[2];
     WN_REQUIRE(host, ordered && reach <= FLT_MAX,
                "visibility.bounds must be finite, with min <= max");
-    out->bounds = *bounds;
+    out->bounds = visibility->bounds;
     out->reach = reach;
     out->camera = camera ? camera->address : 0;
     out->cast_shadows = (uint8_t)visibility->cast_shadows;
@@ -32,7 +34,7 @@ wn_result wn_filter_of(const wn_context *context, const wn_visibility *visibilit
     return WN_OK;
 }
 
-static bool within(const wn_four_planes *planes, const wn_filter *filter)
+static inline bool within(const wn_four_planes *planes, const wn_filter *filter)
 {
     const wn_box *box = &filter->bounds;
     int outside = 0;

@@ -57,8 +57,8 @@ static wn_result store(wn_properties *properties, size_t offset, size_t alignmen
                        size_t size)
 {
     const wn_host *host = &properties->context->host;
-    WN_REQUIRE(host, offset % alignment == 0, "offset (%zu) must be a multiple of %zu", offset,
-               alignment);
+    WN_REQUIRE(host, (offset & (alignment - 1)) == 0, "offset (%zu) must be a multiple of %zu",
+               offset, alignment);
     WN_REQUIRE(host, wn_fits(offset, size, properties->size),
                "offset (%zu) + %zu bytes must fit the block's %zu", offset, size, properties->size);
     memcpy((char *)properties->words + offset, data, size);
