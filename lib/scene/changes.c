@@ -60,19 +60,27 @@ static void hand_over(wn_scene *scene, wn_mesh *from, wn_mesh *to)
     wn_mesh_needs_facings(scene, (uint32_t)(to - scene->meshes), from->facings);
 }
 
+/* The mesh to prefetch while ids[i] is dealt with, from a record that was prefetched before. */
+static uint32_t mesh_ahead(const wn_scene *scene, const wn_instance_id *ids, uint32_t i,
+                           uint32_t count)
+{
+    wn_prefetch_instance(scene, wn_id_ahead(ids, i, count));
+    return wn_mesh_of(scene, ids[WN_MIN(i + WN_LOOKAHEAD / 2, count - 1)]);
+}
+
 static wn_result change(wn_scene *scene, const wn_instance_id *ids, uint32_t count, request r)
 {
     uint32_t traits = 0;
     WN_TRY(wn_check_ids(scene, ids, count));
     WN_TRY(reserve(scene, count));
     for (uint32_t i = 0; !r.hidden && i < count; i++) { /* Hiding needs no guise. */
-        wn_prefetch_instance(scene, wn_id_ahead(ids, i, count));
+        wn_prefetch_mesh(scene, mesh_ahead(scene, ids, i, count));
         WN_TRY(new_traits(scene, &r, ids[i], i, &traits));
     }
     for (uint32_t i = 0; i < count; i++) {
-        const wn_instance_id ahead = wn_id_ahead(ids, i, count);
-        wn_prefetch_instance(scene, ahead);
-        wn_prefetch(scene->edits.places, wn_instance_index(ahead) * sizeof(uint32_t));
+        wn_prefetch_mesh(scene, mesh_ahead(scene, ids, i, count));
+        wn_prefetch(scene->edits.places,
+                    wn_instance_index(wn_id_ahead(ids, i, count)) * sizeof(uint32_t));
         const uint32_t index = wn_instance_index(ids[i]);
         (void)new_traits(scene, &r, ids[i], i, &traits); /* Every guise exists by now. */
         hand_over(scene, &scene->meshes[wn_mesh_of(scene, ids[i])],

@@ -85,9 +85,11 @@ static wn_result add_run(wn_scene *scene, adding *a, uint32_t left)
     WnAddition additions[WN_RUN];
     for (uint32_t i = first; i < first + rows.count; a->done = ++i) {
         const wn_instance_desc *desc = &a->instances[i];
-        wn_prefetch(scene->free_ids,
-                    (scene->free_count - i - 2 * WN_RUN) * sizeof *scene->free_ids);
+        const wn_instance_desc *ahead = desc + WN_MIN(WN_LOOKAHEAD / 2, first + left - 1 - i);
+        const size_t later_id = scene->free_count - i - 2 * WN_RUN;
+        wn_prefetch(scene->free_ids, later_id * sizeof *scene->free_ids);
         wn_prefetch_instance(scene, next_id(scene, i + WN_RUN));
+        wn_prefetch_mesh(scene, wn_mesh_index(ahead->mesh));
         wn_tally_pose(&tally, a->poses, i);
         WN_TRY(check_addition(scene, desc, i));
         const wn_instance_id id = next_id(scene, i);

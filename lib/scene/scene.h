@@ -27,8 +27,8 @@ typedef struct wn_scene_part {
 
 /* A mesh as of the last update. It belongs to the index, and outlasts the mesh. */
 typedef struct wn_published_mesh {
-    uint32_t facings; /* None, once it is removed. */
-    uint32_t first_bucket, instance_room;
+    uint32_t instance_room, first_bucket;
+    uint32_t facings;       /* None, once it is removed. */
     uint64_t version;       /* The scene's mesh_version at its last change; 0 before any. */
     uint64_t draws_version; /* Likewise, at the last that was to more than its room. */
     uint32_t older, newer;  /* Its neighbours in order of `version`. */
@@ -41,23 +41,22 @@ typedef struct wn_mesh {
     uint32_t first_part[WN_MAX_LODS + 1]; /* Of each LOD, and the end of the last. */
     uint32_t lod_count;
     bool occludes;
-    uint32_t facings; /* A bit for each wn_facing that an instance has ever needed. */
+    bool marked;   /* Only during a call. */
+    bool changed;  /* It is among the scene's changed_meshes. */
+    uint32_t next; /* The base's next guise; or the next mesh that is removed, or free. */
+    wn_extent parts, bundles, buckets;
 
-    /* A guise has its base's parts, and no id. A base is its own. */
+    /* What a call on instances reads lies together, from here to the published room. A guise has
+     * its base's parts, and no id. A base is its own. */
     uint32_t base;
     uint32_t batch; /* Of all its parts, or WN_OWN_BATCHES. */
     bool whole;     /* Nothing inside its parts is culled. */
     bool has_id;
-    bool marked; /* Only during a call. */
     uint32_t generation;
-    uint32_t next; /* The base's next guise; or the next mesh that is removed, or free. */
-    wn_extent parts, bundles;
+    uint32_t facings; /* A bit for each wn_facing that an instance has ever needed. */
 
     /* Sorted batches reserve `instance_room` for the mesh, which stays ahead of the count. */
     uint32_t instance_count, instance_room;
-
-    bool changed; /* It is among the scene's changed_meshes. */
-    wn_extent buckets;
     wn_published_mesh published;
 } wn_mesh;
 
@@ -286,18 +285,26 @@ static inline bool wn_is_live(const wn_scene *scene, wn_instance_id id)
            scene->instances[index].generation == generation;
 }
 
+enum { WN_LOOKAHEAD = 64 };
+
 /* The one to prefetch for, while ids[i] is dealt with. */
 static inline wn_instance_id wn_id_ahead(const wn_instance_id *ids, uint32_t i, uint32_t count)
 {
-    enum { LOOKAHEAD = 64 };
-    wn_prefetch(&ids[i], sizeof *ids * 4 * LOOKAHEAD);
-    return ids[WN_MIN(i + LOOKAHEAD, count - 1)];
+    wn_prefetch(&ids[i], sizeof *ids * 4 * WN_LOOKAHEAD);
+    return ids[WN_MIN(i + WN_LOOKAHEAD, count - 1)];
 }
 
 /* The id need not be valid. */
 static inline void wn_prefetch_instance(const wn_scene *scene, wn_instance_id id)
 {
     wn_prefetch(scene->instances, wn_instance_index(id) * sizeof(wn_instance));
+}
+
+/* Likewise. */
+static inline void wn_prefetch_mesh(const wn_scene *scene, uint32_t index)
+{
+    wn_prefetch(scene->meshes, index * sizeof(wn_mesh) + offsetof(wn_mesh, base));
+    wn_prefetch(scene->meshes, index * sizeof(wn_mesh) + offsetof(wn_mesh, published));
 }
 
 void wn_count_instance(wn_mesh *mesh);
