@@ -31,7 +31,8 @@ static bool write_png(FILE *file, const void *contents)
     png_image image = {.version = PNG_IMAGE_VERSION,
                        .width = c->camera.width,
                        .height = c->camera.height,
-                       .format = PNG_FORMAT_RGBA};
+                       .format = PNG_FORMAT_RGBA,
+                       .flags = PNG_IMAGE_FLAG_FAST};
     return png_image_write_to_stdio(&image, file, 0, wn_readback_data(c->colour), 0, NULL);
 }
 
