@@ -12,9 +12,10 @@
 /* How much fill a meshlet gives up for a narrower cone, from 0 to 1. */
 static const float CONE_WEIGHT = 0.25F;
 
-/* Vertices to a triangle. A surface has a half, and more the more it is in fragments, for which
- * meshoptimizer has a k-d tree. */
-static const double CONNECTED = 0.7;
+/* A closed surface has half as many vertices as triangles, and each rim or fragment adds some. With
+ * more than this, in all or for each triangle, it takes meshoptimizer's k-d tree to join them. */
+static const double MOST_SURPLUS = 2048;
+static const double MOST_SURPLUS_EACH = 0.2;
 
 /* Growing meshlets takes time quadratic in the number of triangles around a vertex. */
 enum { MOST_TRIANGLES_AT_A_VERTEX = 2048 };
@@ -26,6 +27,13 @@ typedef struct clustering {
     wn_run *run;
     wn_groups pieces;
 } clustering;
+
+static bool is_mostly_connected(const wn_piece *piece)
+{
+    const double triangles = wn_piece_triangles(piece).count;
+    return piece->vertex_count - triangles / 2 <=
+           WN_MIN(MOST_SURPLUS, MOST_SURPLUS_EACH * triangles);
+}
 
 static wn_clusters find_clusters(wn_arena *scratch, const wn_piece *piece, wn_meshlet_limits most)
 {
@@ -42,7 +50,7 @@ static wn_clusters find_clusters(wn_arena *scratch, const wn_piece *piece, wn_me
         c.count = (uint32_t)meshopt_buildMeshletsScan(
             c.meshlets, c.vertices, c.corners, piece->indices, piece->index_count,
             piece->vertex_count, most.vertices, most.triangles);
-    } else if (piece->vertex_count <= CONNECTED * wn_piece_triangles(piece).count) {
+    } else if (is_mostly_connected(piece)) {
         wn_grow_clusters(scratch, piece, most, &c);
     } else {
         c.count = (uint32_t)meshopt_buildMeshlets(c.meshlets, c.vertices, c.corners, piece->indices,
