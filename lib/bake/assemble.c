@@ -63,8 +63,10 @@ static void place_mesh(const assembly *a, wn_mesh_bake *mesh, wn_asset_contents 
     a->meshes[file->mesh_count++] =
         (wn_asset_mesh){mesh->bounds, mesh->radius, file->lod_count, mesh->lod_count};
     for (uint32_t s = 0; s < mesh->source_count; s++) {
-        mesh->sources[s].base_vertex = (uint32_t)sum->vertices;
-        sum->vertices += mesh->sources[s].kept_vertex_count;
+        /* A part owns its indices and meshlets, but vertices may be shared. */
+        mesh->sources[s].base_vertex =
+            mesh->twin ? mesh->twin->sources[s].base_vertex : (uint32_t)sum->vertices;
+        sum->vertices += mesh->twin ? 0 : mesh->sources[s].kept_vertex_count;
     }
     for (uint32_t level = 0, r = 0; level < mesh->lod_count; level++) {
         const uint32_t first = r;

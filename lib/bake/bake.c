@@ -136,7 +136,8 @@ static bool list_distinct_meshes(bake *b)
         b->mesh_indices[m] = original == m ? b->distinct_count : b->mesh_indices[original];
         if (original == m) {
             wn_mesh_bake *mesh = b->distinct[b->distinct_count++] = &b->meshes[m];
-            expect_work(mesh, 1 + 2U * wn_wants_lods(mesh) + 2U * wn_wants_hierarchy(mesh));
+            const uint32_t passes = 1 + 2U * wn_wants_lods(mesh) + 2U * wn_wants_hierarchy(mesh);
+            expect_work(mesh, mesh->twin ? 0 : passes);
         }
     }
     return true;
@@ -179,12 +180,22 @@ static void bake_mesh(void *meshes, uint32_t number)
     wn_mesh_bake *mesh = ((wn_mesh_bake **)meshes)[number];
     wn_arena scratch = {.crew = mesh->crew};
     sides s = {.mesh = mesh};
-    if (wn_weld(mesh) && (!wn_wants_lods(mesh) || wn_find_points(&scratch, mesh, &s.points)) &&
+    if (!mesh->twin && wn_weld(mesh) &&
+        (!wn_wants_lods(mesh) || wn_find_points(&scratch, mesh, &s.points)) &&
         wn_for_each(mesh->crew, 2, bake_coarse_or_given, &s)) {
         wn_fit_hierarchy(mesh);
         wn_crew_advance(mesh->crew, &mesh->work_left, UINT64_MAX);
     }
     wn_release(&scratch);
+}
+
+static bool bake_meshes(bake *b)
+{
+    bool ok = wn_for_each(&b->crew, b->distinct_count, bake_mesh, (void *)b->distinct);
+    for (uint32_t m = 0; ok && m < b->distinct_count; m++) {
+        ok = !b->distinct[m]->twin || wn_borrow_from_twin(b->distinct[m]);
+    }
+    return ok;
 }
 
 static wn_result make_asset(bake *b, wn_asset **out)
@@ -197,8 +208,7 @@ static wn_result make_asset(bake *b, wn_asset **out)
         WN_REQUIRE(&b->crew.host, b->crew.work_in_all > 0,
                    "meshes must have at least one triangle");
     }
-    if (!wn_for_each(&b->crew, b->distinct_count, bake_mesh, (void *)b->distinct) ||
-        !wn_assemble(&b->memory, b->distinct, b->distinct_count, &contents) ||
+    if (!bake_meshes(b) || !wn_assemble(&b->memory, b->distinct, b->distinct_count, &contents) ||
         (b->distinct_count < desc->mesh_count &&
          !wn_renumber_instances(&b->memory, b->mesh_indices, &contents))) {
         return (wn_result)b->crew.result;

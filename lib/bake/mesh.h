@@ -90,6 +90,9 @@ typedef struct wn_mesh_bake {
     wn_arena memory;
     uint64_t work_left;
 
+    /* NULL, or an earlier mesh that differs in its materials at most. Only that one is baked. */
+    const struct wn_mesh_bake *twin;
+
     wn_source *sources;
     uint32_t source_count;
     wn_triangles triangles; /* Of all sources. */
@@ -115,8 +118,9 @@ typedef struct wn_mesh_bake {
 /* Checks the input, and lists and measures the sources. */
 bool wn_survey(wn_mesh_bake *mesh);
 
-/* For each surveyed mesh, the first that is identical to it. NULL after a failure. */
-uint32_t *wn_find_originals(wn_arena *arena, const wn_mesh_bake *meshes, uint32_t count);
+/* For each surveyed mesh, the first that is identical to it. Also sets their twins. NULL after a
+ * failure. */
+uint32_t *wn_find_originals(wn_arena *arena, wn_mesh_bake *meshes, uint32_t count);
 
 /* Makes the vertices, and a run for each source. */
 bool wn_weld(wn_mesh_bake *mesh);
@@ -135,6 +139,10 @@ bool wn_build_hierarchy(wn_mesh_bake *mesh, const wn_points *points);
 
 /* Settles how many LODs the hierarchy stands in for, once both are made. This cannot fail. */
 void wn_fit_hierarchy(wn_mesh_bake *mesh);
+
+/* In place of all stages since the survey, once the mesh's twin is finished. The mesh is left with
+ * no vertices of its own. */
+bool wn_borrow_from_twin(wn_mesh_bake *mesh);
 
 /* Lays out finished meshes, in their order, as the geometry of `contents`. */
 bool wn_assemble(wn_arena *arena, wn_mesh_bake *const *meshes, uint32_t count,

@@ -47,6 +47,40 @@ static void identical_meshes_become_one(void **state)
     torus_destroy(dented);
 }
 
+static void meshes_that_differ_in_material_share_their_vertices(void **state)
+{
+    (void)state;
+    torus *t = torus_create(24);
+    wn_bake_part repainted = t->part;
+    repainted.material = 1;
+    wn_bake_desc desc = t->desc;
+    desc.meshes = (wn_bake_mesh[]){t->mesh, {&(wn_bake_lod){0, &repainted, 1}, 1}};
+    desc.mesh_count = desc.material_count = 2;
+    desc.materials = MATERIALS;
+
+    const baked one = bake(&t->desc);
+    const baked both = bake(&desc);
+    assert_int_equal(both.file->vertex_count, one.file->vertex_count);
+    assert_int_equal(both.file->hierarchy_count, 2);
+    assert_int_equal(both.file->lod_count, 2 * one.file->lod_count);
+    for (uint32_t l = 0; l < one.file->lod_count; l++) {
+        const wn_asset_lod *lod = &both.file->lods[one.file->lod_count + l];
+        const wn_asset_part *part = &both.file->parts[lod->first_part];
+        const wn_asset_part *alone = &one.file->parts[l];
+        assert_true(lod->error == one.file->lods[l].error);
+        assert_int_equal(part->material, 1);
+        assert_int_equal(part->index_count, alone->index_count);
+        for (uint32_t i = 0; i < part->index_count; i++) {
+            assert_memory_equal(vertex_of(both, part, index_of(both, part, i)),
+                                vertex_of(one, alone, index_of(one, alone, i)),
+                                sizeof *t->vertices);
+        }
+    }
+    wn_asset_destroy(both.asset);
+    wn_asset_destroy(one.asset);
+    torus_destroy(t);
+}
+
 static void materials_nodes_and_cameras_are_kept(void **state)
 {
     (void)state;
@@ -81,6 +115,7 @@ int main(void)
 {
     const struct CMUnitTest scene[] = {
         cmocka_unit_test(identical_meshes_become_one),
+        cmocka_unit_test(meshes_that_differ_in_material_share_their_vertices),
         cmocka_unit_test(materials_nodes_and_cameras_are_kept),
     };
     return cmocka_run_group_tests(scene, NULL, NULL);
