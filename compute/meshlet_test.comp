@@ -10,17 +10,20 @@
 const uint INSIDE = 1u << 31;
 const uint CONES_IN_FLIGHT = 4;
 
-// For each item of the tile.
-shared vec4 apexes[THREADS];
-shared float slacks[THREADS];
-shared vec2 margins[THREADS]; // The placement's stretch and error.
-shared uint bundles[THREADS];
-shared uint instances[THREADS]; // With INSIDE.
-shared uint survivors[THREADS];
-shared uint twins[THREADS]; // 0 outside a hierarchy.
-shared Tolerance tolerances[THREADS];
+// An item to each thread would pass the limit on shared memory; see docs/architecture.md.
+const uint TILE = THREADS / 4 * 3;
 
-shared uint open_items[THREADS];
+// For each item of the tile.
+shared vec4 apexes[TILE];
+shared float slacks[TILE];
+shared vec2 margins[TILE]; // The placement's stretch and error.
+shared uint bundles[TILE];
+shared uint instances[TILE]; // With INSIDE.
+shared uint survivors[TILE];
+shared uint twins[TILE]; // 0 outside a hierarchy.
+shared Tolerance tolerances[TILE];
+
+shared uint open_items[TILE];
 
 uint first_bits(uint count)
 {
@@ -91,6 +94,11 @@ bool passes_rest(uint item, uint number)
            sphere_shows(Placement(transform, margin.x, margin.y), push.meshlets.spheres.at[bundles[item] * WN_BUNDLE + number], inside);
 }
 
+bool is_settled(uint item)
+{
+    return instances[item] >= INSIDE && twins[item] == 0 && !has_flag(WN_EXPAND_TESTS_DEPTH);
+}
+
 // Lists the items for which `is_open` holds, and returns how many meshlets they have.
 uint open_items_where(bool is_open)
 {
@@ -143,7 +151,7 @@ void main()
     }
     Ledger segments = open_ledger(job.segment_ledger);
     uint count = min(total_of(segments).x, job.room.items);
-    uint size = tile_size(count, THREADS);
+    uint size = tile_size(count, TILE);
     load_sight(job.cull);
     FOR_EACH_TILE(first, count, size) {
         barrier();
@@ -151,15 +159,14 @@ void main()
         Item item = Item(0, 0, 0, 0, 0);
         if (has_item) {
             item = test_bundle(segments, first + THREAD);
+            survivors[THREAD] = item.survivors;
         }
-        survivors[THREAD] = item.survivors;
         test_cones(open_items_where(item.survivors != 0 && apexes[THREAD] != NO_APEX.point));
         barrier();
-        bool is_settled = instances[THREAD] >= INSIDE && twins[THREAD] == 0 && !has_flag(WN_EXPAND_TESTS_DEPTH);
-        test_the_rest(open_items_where(survivors[THREAD] != 0 && !is_settled));
+        test_the_rest(open_items_where(has_item && survivors[THREAD] != 0 && !is_settled(THREAD)));
         barrier();
-        item.survivors = survivors[THREAD];
         if (has_item) {
+            item.survivors = survivors[THREAD];
             store_item(job.items, first + THREAD, item);
         }
     }

@@ -109,6 +109,8 @@ static void every_kernel_fits_at_every_subgroup_size(void **state)
             const uint32_t bytes = assert_kernels_fit(&d);
             most = WN_MAX(most, bytes);
         }
+        /* Above this, NVIDIA's compiler takes so many registers that only one workgroup fits. */
+        assert_in_range(most, 1, 24 << 10);
         print_message("%u of %u bytes, with up to %u threads\n", most, d.shared_bytes,
                       d.invocations);
     }
