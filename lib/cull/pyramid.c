@@ -73,6 +73,10 @@ static void describe(const wn_context *context, const wn_camera *camera, const w
     touched_pixels(viewport->y, viewport->height, &push->top, &push->last_y);
     push->pitch = wn_round_up(push->last_x + 1, WN_PYRAMID_TILE) + WN_PYRAMID_SPARE;
     push->rows = wn_round_up(push->last_y + 1, WN_PYRAMID_TILE);
+    push->top_level = WN_PYRAMID_TILE_LEVELS;
+    while (WN_MAX(push->last_x, push->last_y) >> push->top_level > LAST_TOP_TEXEL) {
+        push->top_level++;
+    }
     push->sign = (float)wn_nearness_sign(camera->depth_test);
 
     const bool multisampled = depth->samples > 1;
@@ -83,10 +87,8 @@ static void describe(const wn_context *context, const wn_camera *camera, const w
                           .spread = snapping + (multisampled ? 0.5F : 0),
                           .depth_margin = depth_step(depth->format) + depth->margin,
                           .pitch = push->pitch,
-                          .rows = push->rows};
-    do {
-        b->test.top_level += WN_PYRAMID_TILE_LEVELS;
-    } while (WN_MAX(push->last_x, push->last_y) >> b->test.top_level > LAST_TOP_TEXEL);
+                          .rows = push->rows,
+                          .top_level = push->top_level};
     wn_project_to_pyramid(camera, viewport, push->left, push->top, &b->test);
 }
 
@@ -135,38 +137,49 @@ static wn_result prepare_all(wn_view *const *views, uint32_t view_count, const w
     return WN_OK;
 }
 
-static void adopt(build *b)
+/* Returns whether the last build has left a summit ready for this one. */
+static bool adopt(build *b)
 {
+    const WnPyramid last = b->pyramid->test;
     if (b->larger) {
         wn_buffer_destroy(b->pyramid->buffer);
         b->pyramid->buffer = b->larger;
     }
     b->test.texels = b->push.texels = b->pyramid->buffer->span.address;
+    b->test.summit = b->push.summit = !last.summit;
     b->pyramid->test = b->test;
+    return last.pitch == b->test.pitch && last.rows == b->test.rows;
 }
 
-/* All pyramids climb together, so that they share each barrier. */
+static void reset_summit(VkCommandBuffer cmd, const wn_context *context, const wn_pyramid *pyramid)
+{
+    const WnPyramid *layout = &pyramid->test;
+    const VkDeviceSize pitch = layout->pitch;
+    const wn_span rows =
+        wn_words_at(pyramid->buffer->span, pitch * WN_SUMMIT_ROW(layout->rows, layout->summit),
+                    pitch * (layout->rows / WN_PYRAMID_TILE));
+    context->vk.CmdFillBuffer(cmd, rows.buffer, rows.offset, rows.size, WN_SUMMIT_RESET);
+}
+
 static void record(VkCommandBuffer cmd, const wn_context *context, build *builds, uint32_t count)
 {
-    uint32_t top_level = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        adopt(&builds[i]);
-        top_level = WN_MAX(top_level, builds[i].test.top_level);
-    }
     wn_cmd_barrier(cmd, context, WN_BARRIER_ACQUIRE);
-    for (uint32_t level = 0; level < top_level; level += WN_PYRAMID_TILE_LEVELS) {
-        for (build *b = builds; b < builds + count; b++) {
-            if (level >= b->test.top_level) {
-                continue;
-            }
-            wn_cmd_bind_textures(cmd, context, VK_PIPELINE_BIND_POINT_COMPUTE, b->image);
-            b->push.level = level;
-            wn_cmd_kernel(cmd, context, b->kernel, &b->push, sizeof b->push,
-                          (b->push.last_x >> level) / WN_PYRAMID_TILE + 1,
-                          (b->push.last_y >> level) / WN_PYRAMID_TILE + 1);
+    bool resized = false;
+    for (build *b = builds; b < builds + count; b++) {
+        if (!adopt(b)) {
+            reset_summit(cmd, context, b->pyramid);
+            resized = true;
         }
+    }
+    if (resized) {
         wn_cmd_barrier(cmd, context, WN_BARRIER_INTERNAL);
     }
+    for (const build *b = builds; b < builds + count; b++) {
+        wn_cmd_bind_textures(cmd, context, VK_PIPELINE_BIND_POINT_COMPUTE, b->image);
+        wn_cmd_kernel(cmd, context, b->kernel, &b->push, sizeof b->push,
+                      b->push.last_x / WN_PYRAMID_TILE + 1, b->push.last_y / WN_PYRAMID_TILE + 1);
+    }
+    wn_cmd_barrier(cmd, context, WN_BARRIER_INTERNAL);
 }
 
 wn_result wn_cmd_build_pyramids(VkCommandBuffer cmd, wn_view *const *views, uint32_t view_count,
@@ -208,7 +221,9 @@ wn_pyramid_level wn_view_pyramid_level(const wn_view *view, uint32_t eye, uint32
                               .pitch = layout->pitch};
     if (level > 0) {
         const uint32_t column = WN_PYRAMID_COLUMN(layout->pitch - WN_PYRAMID_SPARE, level);
-        const VkDeviceSize skipped = sizeof(float) * (layout->pitch * layout->rows + column);
+        const uint32_t row =
+            WN_SUMMIT_ROW(layout->rows, level > WN_PYRAMID_TILE_LEVELS ? layout->summit : 0);
+        const VkDeviceSize skipped = sizeof(float) * (layout->pitch * row + column);
         found.texels.offset += skipped;
         found.texels.address += skipped;
     }

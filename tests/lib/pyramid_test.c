@@ -132,7 +132,7 @@ static void a_hole_shows_at_every_level_up_to_the_last_row_and_column(void **sta
     }
 }
 
-static void a_hole_shows_in_an_image_wide_enough_for_three_reductions(void **state)
+static void a_hole_shows_in_an_image_wide_enough_for_a_tall_summit(void **state)
 {
     const peepshow p = peepshow_create(*state, (wn_target_desc){4099, .height = 3}, false);
     assert_every_hole_shows(&p, (rectangle){0, 0, 4099, 3}, 4);
@@ -248,21 +248,25 @@ static void assert_level_has_one_far_texel(fixture *f, wn_pyramid_level level, u
 
 static void every_level_can_be_read_and_holds_the_farthest_depth(void **state)
 {
-    enum { WIDTH = 150, HEIGHT = 45, HOLE_X = 101, HOLE_Y = 38 };
+    enum { WIDTH = 150, HEIGHT = 45, HOLE_Y = 38 };
     for (int reversed_z = 0; reversed_z < 2; reversed_z++) {
         peepshow p = peepshow_create(*state, (wn_target_desc){WIDTH, .height = HEIGHT}, reversed_z);
         const wn_view *view = p.culled.viewer->view;
         assert_int_equal(wn_view_pyramid_level(view, 0, 0).width, 0);
-        open_hole(&p, (rectangle){HOLE_X, HOLE_Y, HOLE_X + 1, HOLE_Y + 1});
-        assert_false(keeps(&p, (rectangle){4, 4, 12, 12}));
+        /* The third build has the first one's summit, and must keep nothing of it. */
+        for (uint32_t hole_x = 21; hole_x < WIDTH; hole_x += 60) {
+            open_hole(&p, (rectangle){hole_x, HOLE_Y, hole_x + 1, HOLE_Y + 1});
+            assert_false(keeps(&p, (rectangle){4, 4, 12, 12}));
 
-        uint32_t n = 0;
-        for (wn_pyramid_level level; (level = wn_view_pyramid_level(view, 0, n)).width > 0; n++) {
-            assert_int_equal(level.width, ((WIDTH - 1) >> n) + 1);
-            assert_int_equal(level.height, ((HEIGHT - 1) >> n) + 1);
-            assert_level_has_one_far_texel(*state, level, HOLE_X >> n, HOLE_Y >> n, reversed_z);
+            uint32_t n = 0;
+            for (wn_pyramid_level level; (level = wn_view_pyramid_level(view, 0, n)).width > 0;
+                 n++) {
+                assert_int_equal(level.width, ((WIDTH - 1) >> n) + 1);
+                assert_int_equal(level.height, ((HEIGHT - 1) >> n) + 1);
+                assert_level_has_one_far_texel(*state, level, hole_x >> n, HOLE_Y >> n, reversed_z);
+            }
+            assert_in_range(wn_view_pyramid_level(view, 0, n - 1).width, 1, 4);
         }
-        assert_in_range(wn_view_pyramid_level(view, 0, n - 1).width, 1, 4);
         assert_int_equal(wn_view_pyramid_level(view, 1, 0).width, 0);
     }
 }
@@ -272,7 +276,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         fixture_test(a_hole_anywhere_in_seven_by_seven_pixels_shows_what_is_behind),
         fixture_test(a_hole_shows_at_every_level_up_to_the_last_row_and_column),
-        fixture_test(a_hole_shows_in_an_image_wide_enough_for_three_reductions),
+        fixture_test(a_hole_shows_in_an_image_wide_enough_for_a_tall_summit),
         fixture_test(a_hole_over_any_one_sample_shows_what_is_behind),
         fixture_test(jitter_moves_slivers_and_slits_onto_pixel_centres),
         fixture_test(depth_outside_the_viewport_neither_hides_nor_shows),

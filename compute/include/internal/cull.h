@@ -58,17 +58,23 @@ WN_STRUCT(WnPyramid)
     float depth_margin;  /* How much nearer than its bounds a surface may be stored. */
     wn_uint pitch, rows; /* Of level 0; see pyramid.glsl. */
     wn_uint top_level;
+    wn_uint summit; /* Which copy is in use. */
 };
 
-/* One dispatch reduces tiles of this many texels each way, through five levels. */
+/* A workgroup reduces a tile of this many pixels each way, through five levels. */
 #define WN_PYRAMID_TILE 32U
 #define WN_PYRAMID_TILE_LEVELS 5U
+
+/* The levels above those are the summit, to which tiles contribute by atomics. It has two copies,
+ * so that each build can reset the other for the next. */
+#define WN_SUMMIT_ROW(rows, copy) ((rows) + (rows) / 4 * (copy))
+#define WN_SUMMIT_RESET 0x7F7FFFFFU /* The greatest float. */
 
 WN_STRUCT(WnPyramidPush)
 {
     WN_POINTER(WnWords) texels;
     wn_uint pitch, rows;
-    wn_uint level;          /* The one that is read. */
+    wn_uint top_level, summit;
     wn_uint last_x, last_y; /* At level 0. */
     wn_int left, top;       /* Of the viewport, in the depth image. */
     float sign;             /* From depth to nearness. */

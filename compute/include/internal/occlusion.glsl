@@ -19,19 +19,20 @@ bool covered(uint eye, uvec2 first, uvec2 last, float nearness)
     last >>= level;
     WnWords texels = pyramids[eye].texels;
     uint pitch = pyramids[eye].pitch;
-    uint start = level_start(pitch, pyramids[eye].rows, level);
+    uint start = level_start(pitch, pyramids[eye].rows, pyramids[eye].summit, level);
 
-    // Two by two, so that several loads are in flight and a visible box still leaves early.
+    // In blocks, so that several loads are in flight and a visible box still leaves early.
+    const uint BLOCK = 3;
     for (uvec2 at = first; at.y <= last.y;) {
-        uvec2 next = min(at + 1, last);
-        uint upper = start + at.y * pitch;
-        uint lower = start + next.y * pitch;
-        vec4 quad = uintBitsToFloat(uvec4(texels.at[upper + at.x], texels.at[upper + next.x],
-                                          texels.at[lower + at.x], texels.at[lower + next.x]));
-        if (!(min(min(quad.x, quad.y), min(quad.z, quad.w)) > nearness)) {
+        float least = 3e38;
+        [[unroll]] for (uint i = 0; i < BLOCK * BLOCK; i++) {
+            uvec2 texel = min(at + uvec2(i % BLOCK, i / BLOCK), last);
+            least = min(least, uintBitsToFloat(texels.at[start + texel.y * pitch + texel.x]));
+        }
+        if (!(least > nearness)) {
             return false;
         }
-        at = next.x < last.x ? uvec2(at.x + 2, at.y) : uvec2(first.x, at.y + 2);
+        at = at.x + BLOCK <= last.x ? uvec2(at.x + BLOCK, at.y) : uvec2(first.x, at.y + BLOCK);
     }
     return true;
 }

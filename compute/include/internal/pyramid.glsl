@@ -1,13 +1,15 @@
 // Where a depth pyramid's texels lie. All levels have one pitch: level 0 comes first, and the rest
-// stand side by side in a strip below it, with two texels between them for rounding up.
+// stand side by side in a strip below it, with two texels between them for rounding up. The summit's
+// second copy is halfway down the strip.
 #ifndef WINNOW_INTERNAL_PYRAMID_GLSL
 #define WINNOW_INTERNAL_PYRAMID_GLSL
 
 #include "internal/cull.h"
 
-uint level_start(uint pitch, uint rows, uint level)
+uint level_start(uint pitch, uint rows, uint summit, uint level)
 {
-    return level == 0 ? 0 : pitch * rows + WN_PYRAMID_COLUMN(pitch - WN_PYRAMID_SPARE, level);
+    uint row = WN_SUMMIT_ROW(rows, level > WN_PYRAMID_TILE_LEVELS ? summit : 0);
+    return level == 0 ? 0 : pitch * row + WN_PYRAMID_COLUMN(pitch - WN_PYRAMID_SPARE, level);
 }
 
 #endif
