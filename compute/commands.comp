@@ -42,12 +42,12 @@ uvec4 search(WnWords keys, WnRun window, uvec4 bounds)
 }
 
 // A thread has two draws in flight.
-void find_spans(WnCull job, WnRange range, WnWords keys, uint count)
+void find_spans(WnWords keys, uint count)
 {
     for (uint first = 2 * (THREAD - LANE); first < range.draw_count; first += 2 * THREADS) {
         uvec2 own = first + LANE + uvec2(0, LANES);
-        uvec2 draws = min(own, range.draw_count - 1);
-        uvec2 buckets = uvec2(draw_at(job, range, draws.x).bucket, draw_at(job, range, draws.y).bucket);
+        uvec2 numbers = min(own, range.draw_count - 1);
+        uvec2 buckets = uvec2(draw_at(numbers.x).bucket, draw_at(numbers.y).bucket);
         WnRun window = window_around(keys, count, subgroupMin(min(buckets.x, buckets.y)),
                                      subgroupMax(max(buckets.x, buckets.y)));
         uvec4 places = search(keys, window, buckets.xxyy + uvec4(0, 1, 0, 1));
@@ -61,15 +61,12 @@ void main()
 {
     share.job = gl_WorkGroupID.y;
     WnSort sort = sort_of(pass);
-    WnCull job = cull_of(pass);
     uint survivors = is_rehearsal(pass) ? 0 : sort.state.at[WN_SORT_ITEM_COUNT];
-    uint index = gl_WorkGroupID.x;
-    if (index < job.range_count) {
-        WnRange range = job.ranges.at[index];
-        WnDraw draw = draw_at(job, range, THREAD);
-        find_spans(job, range, WnWords(uvec2(source_of(sort, pass))), survivors);
+    if (open_range(cull_of(pass), gl_WorkGroupID.x)) {
+        WnDraw draw = draw_at(THREAD);
+        find_spans(WnWords(uvec2(source_of(sort, pass))), survivors);
         if (!is_rehearsal(pass)) {
-            write_range(sort, pass, index, range, draw, survivors);
+            write_range(sort, pass, gl_WorkGroupID.x, draw, survivors);
         }
     }
 }

@@ -6,15 +6,18 @@
 // a census. All then know the same visible branches, and split their leaves evenly, in order.
 
 #include "internal/instance_test.glsl"
+
+// Until the tally begins, its table has two words for each 32 children of the visible trunks: which
+// are visible, and how many before them are.
+#define BORROWED_WORDS (WN_MAX_TRUNKS * WN_FANOUT / 16)
+#define BRANCH_BITS(candidate) table[(candidate) / 32 * 2]
+#define BRANCH_RANK(candidate) table[(candidate) / 32 * 2 + 1]
+
 #include "internal/tally.glsl"
 
 const uint MOST_OWNED_BRANCHES = THREADS * WN_MAX_ITEMS_PER_THREAD / WN_SLOTS_PER_BRANCH + 1;
 const uint INSIDE = 1u << 31;
 const bool PHASED = EARLY || LATE;
-
-// For each 32 children of the visible trunks: which are visible, and how many before them are.
-shared uint branch_bits[WN_MAX_TRUNKS * WN_FANOUT / 32];
-shared uint branch_ranks[WN_MAX_TRUNKS * WN_FANOUT / 32];
 
 shared uint owned_branches[MOST_OWNED_BRANCHES];
 shared uint visible_leaves[THREADS]; // With INSIDE.
@@ -29,16 +32,16 @@ uint find_visible_branches(uint candidates)
         bool kept = branch_wanted(candidate, candidates);
         bool leads = candidate % 32 == 0 && candidate < candidates;
         if (leads) {
-            branch_bits[candidate / 32] = 0;
+            BRANCH_BITS(candidate) = 0;
         }
         uint bits = ballot_word(kept, candidate);
         uint found;
         uint rank = count + workgroup_rank(kept, found);
         if (leads) {
-            branch_ranks[candidate / 32] = rank;
+            BRANCH_RANK(candidate) = rank;
         }
         if (LANE % 32 == 0 && bits != 0) {
-            atomicOr(branch_bits[candidate / 32], bits);
+            atomicOr(BRANCH_BITS(candidate), bits);
         }
         count += found;
     }
@@ -50,8 +53,8 @@ uint find_visible_branches(uint candidates)
 void list_owned_branches(uint candidates, uint first)
 {
     for (uint candidate = THREAD; candidate < candidates; candidate += THREADS) {
-        uint bits = branch_bits[candidate / 32] << (31 - candidate % 32);
-        uint position = branch_ranks[candidate / 32] + bitCount(bits) - 1 - first;
+        uint bits = BRANCH_BITS(candidate) << (31 - candidate % 32);
+        uint position = BRANCH_RANK(candidate) + bitCount(bits) - 1 - first;
         if (int(bits) < 0 && position < MOST_OWNED_BRANCHES) {
             owned_branches[position] = branch_at(candidate);
         }
@@ -182,11 +185,12 @@ void main()
     WnSort sort = sort_of(push.pass);
     WnItems items = sort.front;
     load_view();
-    begin_tally();
     if (LATE && THREAD == 0) {
         draws_any = false;
     }
-    WnRun run = cull_leaves(find_own_leaves(), items);
+    WnRun leaves = find_own_leaves();
+    begin_tally();
+    WnRun run = cull_leaves(leaves, items);
     // The late phase seldom adds much, so it spares the sort its runs of nothing but gaps.
     run.end = !LATE || draws_any ? run.end : run.first;
     end_tally(sort, push.pass, run);

@@ -6,30 +6,23 @@
 
 #include "internal/commands.glsl"
 
-shared WnRun digit_spans[DIGITS];
+uint survivors;
 
 WnRun span_of(uint number, uint bucket)
 {
-    return digit_spans[bucket % DIGITS];
+    uint digit = digit_of(bucket, pass);
+    uint next = digit_of(bucket + 1, pass);
+    return WnRun(table[digit], next == 0 ? survivors : table[next]);
 }
 
 void write_commands(uint index)
 {
     WnSort sort = sort_of(pass);
-    WnCull job = cull_of(pass);
-    WnRange range = job.ranges.at[min(index, job.range_count - 1)];
-    uint earlier, survivors;
-    WnRun span = read_tallies(sort, pass, earlier, survivors);
-    uint ticket = take_ticket(sort, pass);
-    WnDraw draw = draw_at(job, range, THREAD);
-    if (THREAD < DIGITS) {
-        digit_spans[THREAD] = span;
+    if (open_range(cull_of(pass), index)) {
+        WnDraw draw = draw_at(THREAD);
+        survivors = read_tallies(sort, pass, 0);
+        write_range(sort, pass, index, draw, survivors);
     }
-    barrier();
-    if (index < job.range_count && !is_rehearsal(pass)) {
-        write_range(sort, pass, index, range, draw, survivors);
-    }
-    hand_in_ticket(sort, pass, ticket);
 }
 
 void main()

@@ -28,8 +28,7 @@ typedef struct cull {
     uint32_t view_count;
     uint32_t set;
     uint32_t variant; /* Of the walk. */
-    uint32_t key_bits;
-    bool single_pass;
+    wn_sort_plan sort;
     wn_transient jobs;
     wn_expansion expansion;
     uint32_t next_stamp;
@@ -53,8 +52,7 @@ static wn_result plan(cull *c, wn_view *const *views, uint32_t view_count)
     c->variant |=
         arrays[WN_INSTANCE_OWN_BOUNDS] && c->variant & WN_VARIANT_LATE ? WN_VARIANT_OWN_BOUNDS : 0;
     c->set = wn_set_of(c->phase);
-    c->key_bits = wn_bits_for(c->scene->bucket_count);
-    c->single_pass = wn_sort_pass_count(c->context, c->key_bits) == 1;
+    c->sort = wn_plan_short_sort(c->context, c->scene->bucket_count);
     return WN_OK;
 }
 
@@ -90,7 +88,7 @@ static wn_result prepare(VkCommandBuffer cmd, cull *c)
     memset(fresh, 0, c->view_count * sizeof *fresh);
     wn_result result = WN_OK;
     for (uint32_t i = 0; i < c->view_count && result == WN_OK; i++) {
-        result = wn_supplies_gather(c->views[i], !c->single_pass, &fresh[i]);
+        result = wn_supplies_gather(c->views[i], c->sort, &fresh[i]);
     }
     for (uint32_t i = 0; i < c->view_count; i++) {
         if (result == WN_OK) {
@@ -102,14 +100,14 @@ static wn_result prepare(VkCommandBuffer cmd, cull *c)
     return result;
 }
 
-static void write_job(cull *c, uint32_t index, uint32_t range_groups)
+static void write_job(cull *c, uint32_t index)
 {
     wn_view *view = c->views[index];
     const wn_span *table = view->table.arrays;
     const wn_span *walk = view->walk.arrays;
     const uint32_t range_count = wn_gpu_range_count(&view->table);
     job written = {
-        .sort = view->sorter.job,
+        .sort = wn_sorter_next_job(&view->sorter, c->sort),
         .cull = {.criteria = view->sight.criteria,
                  .origin = c->scene->origin,
                  .leaf_history = walk[WN_WALK_LEAF_HISTORY].address,
@@ -130,7 +128,6 @@ static void write_job(cull *c, uint32_t index, uint32_t range_groups)
     };
     written.sort.values = view->list->span.address;
     written.sort.value_capacity = wn_list_capacity(view->list);
-    written.sort.extra_readers = c->single_pass ? range_groups : 0;
     for (uint32_t eye = 0; eye < WN_EYES; eye++) {
         WnPyramid *pyramid = &written.cull.pyramids[eye];
         pyramid->texels = pyramid->texels ? pyramid->texels : written.sort.state; /* Never null. */
@@ -185,19 +182,15 @@ static void record_walk(VkCommandBuffer cmd, const cull *c, WnSortPass pass)
                   pass.grid, 1);
 }
 
-/* After a frame of rendering, a kernel's code is as cold as its data, and a small cull spends a
- * tenth of its time fetching the second one's. Idle workgroups do that during the walk, and fetch a
- * large table of draws too. */
-static void rehearse_grouping(VkCommandBuffer cmd, const cull *c, WnSortPass pass,
-                              uint32_t range_groups)
+/* After a frame of rendering, a kernel's code is as cold as its data, and a small cull would spend
+ * a tenth of its time fetching that. Idle workgroups do so during an earlier step. */
+static void rehearse(VkCommandBuffer cmd, const cull *c, wn_kernel kernel, WnSortPass pass,
+                     uint32_t workgroups)
 {
-    pass.flags = WN_SORT_REHEARSAL;
-    pass.workgroups = pass.grid = 1;
-    wn_cmd_kernel(cmd, c->context, c->single_pass ? WN_KERNEL_GROUP : WN_KERNEL_SORT_SCATTER, &pass,
-                  sizeof pass, c->single_pass ? 2 : 1, 1);
-    if (!c->single_pass) {
-        wn_cmd_kernel(cmd, c->context, WN_KERNEL_COMMANDS, &pass, sizeof pass,
-                      WN_MIN(range_groups, 4 * wn_workgroups_to_fill(c->context)), 1);
+    if (c->view_count == 1 && c->phase != WN_PHASE_LATE) {
+        pass.flags = WN_SORT_REHEARSAL;
+        pass.workgroups = pass.grid = 1;
+        wn_cmd_kernel(cmd, c->context, kernel, &pass, sizeof pass, workgroups, 1);
     }
 }
 
@@ -205,12 +198,21 @@ static void record_grouping(VkCommandBuffer cmd, const cull *c, WnSortPass pass,
                             uint32_t range_groups)
 {
     const wn_context *context = c->context;
-    if (c->single_pass) {
+    if (c->sort.passes == 1) {
         wn_cmd_kernel(cmd, context, wn_sort_kernel(WN_KERNEL_GROUP, &pass), &pass, sizeof pass,
                       pass.grid + range_groups, c->view_count);
         return;
     }
-    wn_cmd_sort_apart(cmd, context, &pass, c->key_bits);
+    for (uint32_t i = 0; i < c->sort.passes; i++) {
+        pass.flags |= i + 1 == c->sort.passes ? WN_SORT_APART : 0;
+        wn_cmd_sort_pass(cmd, context, &pass, c->sort.key_bits, i == 0);
+        if (i == 0) {
+            /* This fetches a large table of draws too. */
+            rehearse(cmd, c, WN_KERNEL_COMMANDS, pass,
+                     WN_MIN(range_groups, 4 * wn_workgroups_to_fill(context)));
+        }
+        wn_cmd_barrier(cmd, context, WN_BARRIER_INTERNAL);
+    }
     wn_cmd_kernel(cmd, context, WN_KERNEL_COMMANDS, &pass, sizeof pass, range_groups,
                   c->view_count);
 }
@@ -234,20 +236,20 @@ static void record(VkCommandBuffer cmd, cull *c)
     uint32_t range_groups = 0;
     for (uint32_t i = 0; i < c->view_count; i++) {
         range_groups = WN_MAX(range_groups, wn_gpu_range_count(&c->views[i]->table));
-    }
-    for (uint32_t i = 0; i < c->view_count; i++) {
-        write_job(c, i, range_groups);
+        write_job(c, i);
     }
     const uint32_t slots = wn_round_up(c->scene->slot_count, WN_SLOTS_PER_BRANCH);
     WnSortPass pass =
-        wn_first_sort_pass(c->context, c->jobs.span.address, c->view_count, slots, c->key_bits);
+        wn_first_sort_pass(c->context, c->jobs.span.address, c->view_count, slots, c->sort);
     pass.shares = c->views[0]->walk.arrays[WN_WALK_SHARES].address;
     pass.flags = c->phase == WN_PHASE_LATE ? WN_SORT_APPEND : 0;
 
     stamp(cmd, c, WN_STAMP_START);
     record_walk(cmd, c, pass);
-    if (c->view_count == 1 && c->phase != WN_PHASE_LATE) {
-        rehearse_grouping(cmd, c, pass, range_groups);
+    if (c->sort.passes == 1) {
+        rehearse(cmd, c, WN_KERNEL_GROUP, pass, 2); /* One to scatter, and one for a range. */
+    } else {
+        rehearse(cmd, c, WN_KERNEL_SORT_SCATTER, pass, 1);
     }
     wn_cmd_barrier(cmd, c->context, WN_BARRIER_ACQUIRE);
     stamp(cmd, c, WN_STAMP_CULLED);

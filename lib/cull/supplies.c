@@ -33,7 +33,7 @@ static bool table_is_stale(const wn_view *view)
            table->demand_version != view->demand.version;
 }
 
-wn_result wn_supplies_gather(wn_view *view, bool sorts_twice, wn_supplies *out)
+wn_result wn_supplies_gather(wn_view *view, wn_sort_plan sort, wn_supplies *out)
 {
     wn_context *context = view->context;
     const wn_published *scene = &view->scene->published;
@@ -55,8 +55,8 @@ wn_result wn_supplies_gather(wn_view *view, bool sorts_twice, wn_supplies *out)
         wn_name_buffer(out->list, "view list");
     }
     const bool tree_grew = view->sorter.capacity < scene->tree.capacity;
-    if (tree_grew || (sorts_twice && !view->sorter.has_back)) {
-        WN_TRY(wn_sorter_create(context, scene->tree.capacity, sorts_twice, &out->sorter));
+    if (!wn_sorter_suffices(&view->sorter, scene->tree.capacity, sort)) {
+        WN_TRY(wn_sorter_create(context, scene->tree.capacity, sort, &out->sorter));
     }
     if (tree_grew) {
         WN_TRY(create_walk_memory(context, scene->tree.capacity, &out->walk));

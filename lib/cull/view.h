@@ -231,7 +231,7 @@ typedef struct wn_supplies {
 } wn_supplies;
 
 /* `out` starts zeroed. On failure too, it is the caller's to adopt or discard. */
-wn_result wn_supplies_gather(wn_view *view, bool sorts_twice, wn_supplies *out);
+wn_result wn_supplies_gather(wn_view *view, wn_sort_plan sort, wn_supplies *out);
 void wn_cmd_adopt_supplies(VkCommandBuffer cmd, wn_view *view, const wn_supplies *fresh);
 void wn_supplies_discard(wn_context *context, const wn_supplies *unused);
 

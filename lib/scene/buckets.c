@@ -30,8 +30,8 @@ static bool gaps_cost(const wn_scene *scene)
 {
     const wn_extents *all = &scene->used_buckets;
     return all->end > all->used + all->used / 2 ||
-           wn_sort_pass_count(scene->context, wn_bits_for(all->end)) >
-               wn_sort_pass_count(scene->context, wn_bits_for(all->used));
+           wn_plan_short_sort(scene->context, all->end).passes >
+               wn_plan_short_sort(scene->context, all->used).passes;
 }
 
 static void renumber_all(wn_scene *scene)
@@ -78,7 +78,7 @@ wn_result wn_assign_buckets(wn_scene *scene)
         return WN_OK;
     }
     renumber_changed(scene);
-    if (gaps_cost(scene) && (scene->bucket_debt == 0 || all->used <= WN_MAX_DIGITS)) {
+    if (gaps_cost(scene) && (scene->bucket_debt == 0 || all->used <= WN_MAX_NARROW_DIGITS)) {
         renumber_all(scene);
         scene->bucket_debt = all->used / 8;
     }

@@ -72,7 +72,8 @@ static wn_result create_memory(wn_context *context, const wn_published *state,
                                wn_reorder_memory *out)
 {
     WN_TRY(wn_tree_create(context, state->tree.capacity, &out->tree));
-    WN_TRY(wn_sorter_create(context, state->tree.capacity, true, &out->sorter));
+    const wn_sort_plan plan = wn_plan_narrow_sort(context, WN_ORDER_LOW_BITS);
+    WN_TRY(wn_sorter_create(context, state->tree.capacity, plan, &out->sorter));
     return wn_instance_array_create(context, WN_INSTANCE_DETAILS, state->instances.capacity,
                                     &out->details);
 }
@@ -184,7 +185,8 @@ static void make_keys(slice *s, uint32_t bits)
     wn_reorder *reorder = s->reorder;
     if (advance(s, WN_KERNEL_ORDER_KEYS, reorder->keyed, KEY_COST)) {
         const WnSortPass before = reorder->pass;
-        reorder->pass = wn_first_sort_pass(s->context, before.sorts, 1, reorder->keyed, bits);
+        reorder->pass = wn_first_sort_pass(s->context, before.sorts, 1, reorder->keyed,
+                                           wn_plan_narrow_sort(s->context, bits));
         reorder->pass.flags = before.flags;
         next_stage(reorder);
     }
@@ -194,6 +196,7 @@ static void make_keys(slice *s, uint32_t bits)
 static void sort(slice *s, uint32_t bits)
 {
     wn_cmd_sort_pass(s->cmd, s->context, &s->reorder->pass, bits, false);
+    wn_cmd_barrier(s->cmd, s->context, WN_BARRIER_INTERNAL);
     s->budget -= (int64_t)PASS_COST * s->reorder->keyed;
     if (s->reorder->pass.shift == bits) {
         next_stage(s->reorder);
@@ -241,8 +244,8 @@ void wn_cmd_reorder(VkCommandBuffer cmd, wn_scene *scene, const wn_reorder_plan 
         return;
     }
     wn_reorder *reorder = &scene->reorder;
-    const int64_t passes = wn_sort_pass_count(scene->context, WN_ORDER_LOW_BITS) +
-                           wn_sort_pass_count(scene->context, WN_ORDER_HIGH_BITS);
+    const int64_t passes = wn_plan_narrow_sort(scene->context, WN_ORDER_LOW_BITS).passes +
+                           wn_plan_narrow_sort(scene->context, WN_ORDER_HIGH_BITS).passes;
     const int64_t whole_cost = KEY_COST + (passes + 1) * PASS_COST + KEY_COST + COPY_COST;
     slice s = {cmd, scene->context, reorder, state, (int64_t)plan->slots * whole_cost};
     if (plan->fresh.details) {

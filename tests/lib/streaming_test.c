@@ -239,8 +239,8 @@ static void buckets_stay_near_what_is_live(void **state)
         assert_in_range(published->bucket_count, live, frame < MESHES ? live : live + live / 2);
     }
     const wn_context *context = s.world->fixture->context;
-    assert_int_equal(wn_sort_pass_count(context, wn_bits_for(published->bucket_count)),
-                     wn_sort_pass_count(context, wn_bits_for(LEFT * WN_MAX_LODS)));
+    assert_int_equal(wn_plan_short_sort(context, published->bucket_count).passes,
+                     wn_plan_short_sort(context, LEFT * WN_MAX_LODS).passes);
 }
 
 /* ---- Failure ---- */

@@ -22,31 +22,54 @@ void count_vertices(uint each, uint instances)
     }
 }
 
-WnDraw draw_at(WnCull job, WnRange range, uint index)
+// The workgroup's range, and where its outputs go.
+WnRange range;
+WnDraws draws;
+WnWords commands, counts;
+WnRangeReports reports;
+bool zero_unused_commands;
+
+// Fetches those all at once. False if the job has fewer ranges than another in the dispatch.
+bool open_range(WnCull job, uint index)
 {
-    return job.draws.at[range.first_draw + (index < range.draw_count ? index : 0)];
+    WnRanges ranges = job.ranges;
+    draws = job.draws;
+    commands = job.commands;
+    counts = job.counts;
+    reports = job.reports;
+    zero_unused_commands = job.zero_unused_commands != 0;
+    if (index >= job.range_count) {
+        return false;
+    }
+    range = ranges.at[index];
+    return true;
 }
 
-// The caller loads the range and this thread's first draw, as early as it can.
-void write_range(WnSort sort, WnSortPass pass, uint index, WnRange range, WnDraw draw, uint survivors)
+WnDraw draw_at(uint number)
 {
-    WnCull job = cull_of(pass);
+    return draws.at[range.first_draw + (number < range.draw_count ? number : 0)];
+}
+
+// The caller loads this thread's first draw, as early as it can.
+void write_range(WnSort sort, WnSortPass pass, uint index, WnDraw draw, uint survivors)
+{
     uint start = first_value(sort, pass);
     uint capacity = sort.value_capacity;
-    WnWords commands = job.commands;
     uint words = range.command_words;
+    uint draw_count = is_rehearsal(pass) ? 0 : range.draw_count;
     if (THREAD == 0) {
         vertices[0] = 0;
         vertices[1] = 0;
     }
     uint count = 0;
-    for (uint first = 0; first < range.draw_count; first += THREADS) {
-        WnDraw ahead = draw_at(job, range, first + THREADS + THREAD);
-        WnRun span = span_of(first + THREAD, draw.bucket);
+    for (uint first = 0; first < max(draw_count, 1); first += THREADS) {
+        uint number = first + THREAD;
+        WnDraw ahead = draw_at(number + THREADS);
+        WnRun span = span_of(number, draw.bucket);
         span = WnRun(start + span.first, min(start + span.end, capacity));
-        bool drawn = first + THREAD < range.draw_count && span.first < span.end;
-        if (words == 0 && first + THREAD < range.draw_count) {
-            job.segments.at[2 * (range.first_word + first + THREAD)] = WnSegment(min(span.first, span.end), span.end, 0, 0);
+        bool drawn = number < draw_count && span.first < span.end;
+        if (words == 0 && number < draw_count) {
+            cull_of(pass).segments.at[2 * (range.first_word + number)] = WnSegment(min(span.first, span.end), span.end, 0, 0);
             drawn = false;
         }
         uint found;
@@ -58,15 +81,15 @@ void write_range(WnSort sort, WnSortPass pass, uint index, WnRange range, WnDraw
         count += found;
         draw = ahead;
     }
-    if (job.zero_unused_commands != 0) {
-        for (uint word = count * words + THREAD; word < range.draw_count * words; word += THREADS) {
+    if (zero_unused_commands) {
+        for (uint word = count * words + THREAD; word < draw_count * words; word += THREADS) {
             commands.at[range.first_word + word] = 0;
         }
     }
     barrier();
-    if (THREAD == 0) {
-        job.counts.at[index] = count;
-        job.reports.at[index] = WnRangeReport(survivors, count, vertices[0], vertices[1]);
+    if (THREAD == 0 && !is_rehearsal(pass)) {
+        reports.at[index] = WnRangeReport(survivors, count, vertices[0], vertices[1]);
+        counts.at[index] = count;
         if (index == 0 && (pass.flags & WN_SORT_APPEND) == 0) {
             sort.state.at[WN_SORT_EARLIER_VALUES] = survivors;
         }

@@ -151,7 +151,7 @@ WN_BLOCK(WnCull)
     WnFrustum frusta[WN_EYES + 1]; /* The last is the first eye's at the cull before. */
     WnPyramid pyramids[WN_EYES];
 };
-#define WN_CULL_JOB_OFFSET 48U
+#define WN_CULL_JOB_OFFSET 80U
 
 WN_STRUCT(WnCullPush)
 {

@@ -6,7 +6,9 @@
 #define WN_MAX_PUSH_BYTES 128U
 #define WN_MAX_DISPATCH 65535U
 
-#define WN_MAX_DIGITS 256U /* In one pass of the sort. */
+/* In one pass of the sort. A narrow one also has no more than a digit to a thread. */
+#define WN_MAX_NARROW_DIGITS 256U
+#define WN_MAX_DIGITS_A_THREAD 4U
 
 /* Bits of a kernel's variant, each a specialisation that only its users pay for. */
 #define WN_VARIANT_SHARED_GRID 1U /* Several jobs divide one grid by how much each has to do. */

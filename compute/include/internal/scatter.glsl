@@ -2,21 +2,24 @@
 #ifndef WINNOW_INTERNAL_SCATTER_GLSL
 #define WINNOW_INTERNAL_SCATTER_GLSL
 
-#include "internal/tally.glsl"
-
-layout(push_constant) uniform Push { WnSortPass pass; };
+#include "internal/workgroup.glsl"
 
 const uint BATCH = 3; // Items that a thread holds.
 const uint TILE = BATCH * THREADS;
 
-// While a tile is ranked, this has a place for each subgroup and digit. Then it has the tile's keys
-// and values.
-const uint SCRATCH = SUBGROUPS * DIGITS > 2 * TILE ? SUBGROUPS * DIGITS : 2 * TILE;
-shared uint scratch[SCRATCH];
-#define PLACE(subgroup, digit) scratch[(subgroup) * DIGITS + (digit)]
+const uint NARROW_DIGITS = THREADS < WN_MAX_NARROW_DIGITS ? THREADS : WN_MAX_NARROW_DIGITS;
 
-shared uint digit_firsts[DIGITS];
-shared uint tile_to_output[DIGITS];
+// While a narrow pass ranks a tile, the table has a row for each subgroup. Then it has the tile's keys
+// and values.
+#define BORROWED_WORDS LARGER(SUBGROUPS * NARROW_DIGITS, 2 * TILE)
+#define PLACE(subgroup, digit) table[(subgroup) * NARROW_DIGITS + (digit)]
+
+#include "internal/tally.glsl"
+
+layout(push_constant) uniform Push { WnSortPass pass; };
+
+shared uint digit_firsts[NARROW_DIGITS];
+shared uint tile_to_output[NARROW_DIGITS];
 
 // A subgroup holds consecutive items.
 void load_batch(WnItems source, uint first, uint end, out WnItem batch[BATCH])
@@ -30,13 +33,9 @@ void load_batch(WnItems source, uint first, uint end, out WnItem batch[BATCH])
     }
 }
 
-// For each item, how many earlier ones of the subgroup have the same digit.
-void rank_batch(WnItem batch[BATCH], out uint ranks[BATCH])
+// For each item, the lanes whose item has the same digit.
+void match_digits(WnItem batch[BATCH], out uvec4 peers[BATCH])
 {
-    for (uint digit = LANE; digit < 1u << pass.bits; digit += LANES) {
-        PLACE(gl_SubgroupID, digit) = 0;
-    }
-    uvec4 peers[BATCH];
     [[unroll]] for (uint b = 0; b < BATCH; b++) {
         peers[b] = subgroupBallot(batch[b].key != WN_NO_KEY);
     }
@@ -46,14 +45,31 @@ void rank_batch(WnItem batch[BATCH], out uint ranks[BATCH])
             peers[b] &= subgroupBallot(set) ^ uvec4(set ? 0u : ~0u);
         }
     }
+}
+
+// Gives each of the subgroup's items the next number for its digit, counting on in a row of the table.
+void take_numbers(WnItem batch[BATCH], uvec4 peers[BATCH], uint row, out uint numbers[BATCH])
+{
     [[unroll]] for (uint b = 0; b < BATCH; b++) {
         uint digit = digit_of(batch[b].key, pass);
         uint earlier = count_earlier_lanes(peers[b]);
         subgroupBarrier();
-        ranks[b] = PLACE(gl_SubgroupID, digit) + earlier;
+        numbers[b] = PLACE(row, digit) + earlier;
         subgroupBarrier();
         if (earlier + 1 == count_lanes(peers[b]) && batch[b].key != WN_NO_KEY) {
-            PLACE(gl_SubgroupID, digit) = ranks[b] + 1;
+            PLACE(row, digit) = numbers[b] + 1;
+        }
+    }
+}
+
+// Finds each item's place in the output. The table's one row has where each digit goes on there, and
+// the run has `left` items from this tile on.
+void place_in_turns(WnItem batch[BATCH], uvec4 peers[BATCH], out uint places[BATCH], uint left)
+{
+    for (uint turn = 0; turn < SUBGROUPS && turn * BATCH * LANES < left; turn++) {
+        barrier();
+        if (turn == gl_SubgroupID) {
+            take_numbers(batch, peers, 0, places);
         }
     }
 }
@@ -73,21 +89,24 @@ uint sum_places()
     return count;
 }
 
-// Finds each item's place in the output. `next` is where digit THREAD goes on there.
+// Likewise for a narrow pass. `next` is where digit THREAD goes on.
 //
 // A write that fills only part of a cache sector costs several whole ones. With `gather`, the items
 // first change threads through shared memory, so that neighbours write neighbours.
-void place_batch(inout WnItem batch[BATCH], out uint places[BATCH], inout uint next, bool gather)
+void place_at_once(inout WnItem batch[BATCH], uvec4 peers[BATCH], out uint places[BATCH], inout uint next, bool gather)
 {
     barrier();
-    rank_batch(batch, places);
+    for (uint digit = LANE; digit < 1u << pass.bits; digit += LANES) {
+        PLACE(gl_SubgroupID, digit) = 0;
+    }
+    take_numbers(batch, peers, gl_SubgroupID, places);
     uint count = sum_places();
     uint in_tile = 0;
     uint first = next;
     if (gather) {
         first = workgroup_prefix(count, in_tile);
     }
-    if (THREAD < DIGITS) {
+    if (THREAD < NARROW_DIGITS) {
         digit_firsts[THREAD] = first;
         tile_to_output[THREAD] = next - first;
     }
@@ -104,14 +123,14 @@ void place_batch(inout WnItem batch[BATCH], out uint places[BATCH], inout uint n
     barrier();
     [[unroll]] for (uint b = 0; b < BATCH; b++) {
         if (batch[b].key != WN_NO_KEY) {
-            scratch[places[b]] = batch[b].key;
-            scratch[TILE + places[b]] = batch[b].value;
+            table[places[b]] = batch[b].key;
+            table[TILE + places[b]] = batch[b].value;
         }
     }
     barrier();
     [[unroll]] for (uint b = 0; b < BATCH; b++) {
         uint i = b * THREADS + THREAD;
-        batch[b] = WnItem(i < in_tile ? scratch[i] : WN_NO_KEY, scratch[TILE + i]);
+        batch[b] = WnItem(i < in_tile ? table[i] : WN_NO_KEY, table[TILE + i]);
         places[b] = i + tile_to_output[digit_of(batch[b].key, pass)];
     }
 }
@@ -131,22 +150,27 @@ void scatter(WnSort sort, bool values_only)
     }
     uint start = apart ? first_value(sort, pass) : 0;
 
-    uint earlier, items;
-    uint next = read_tallies(sort, pass, earlier, items).first + earlier + start;
+    WnItem ahead[BATCH];
+    load_batch(source, run.first, run.end, ahead);
+    uint items = read_tallies(sort, pass, start);
+    uint next = table[THREAD];
     if (share.workgroup == 0 && THREAD == 0) {
         sort.state.at[WN_SORT_ITEM_COUNT] = items;
     }
-    uint ticket = take_ticket(sort, pass);
 
     // With few items or few digits, the partial writes cost less than avoiding them.
     bool gather = items > (1u << 16) && pass.bits > 3;
-    WnItem ahead[BATCH];
-    load_batch(source, run.first, run.end, ahead);
     for (uint first = run.first; first < run.end; first += TILE) {
         WnItem batch[BATCH] = ahead;
         load_batch(source, first + TILE, run.end, ahead);
         uint places[BATCH];
-        place_batch(batch, places, next, gather);
+        uvec4 peers[BATCH];
+        match_digits(batch, peers);
+        if (1u << pass.bits <= NARROW_DIGITS) {
+            place_at_once(batch, peers, places, next, gather);
+        } else {
+            place_in_turns(batch, peers, places, run.end - first);
+        }
         [[unroll]] for (uint b = 0; b < BATCH; b++) {
             bool kept = batch[b].key != WN_NO_KEY && places[b] < capacity;
             if (kept && apart) {
@@ -159,7 +183,7 @@ void scatter(WnSort sort, bool values_only)
             }
         }
     }
-    hand_in_ticket(sort, pass, ticket);
+    zero_spent_sums(sort, pass);
 }
 
 #endif

@@ -4,7 +4,10 @@
  * tallies each run's digits; any kernel that produces items can do that on the side. The second
  * turns the tallies into offsets and scatters the runs. A run's offset is a sum over earlier
  * clusters of workgroups and earlier workgroups of its own cluster, which is short enough for each
- * to add up alone: no scan kernel runs in between, and no workgroup waits for another. */
+ * to add up alone: no scan kernel runs in between, and no workgroup waits for another.
+ *
+ * In a narrow pass each subgroup ranks its items in a table of its own. A wide pass has so many
+ * digits that they take turns at one. That is slower, but not by as much as a further pass. */
 #ifndef WINNOW_INTERNAL_SORT_H
 #define WINNOW_INTERNAL_SORT_H
 
@@ -25,23 +28,29 @@ WN_PAIR(WnRun, WnRuns, run, first, end)
 /* Copies fill a cache sector, or else reading a run back would wait for the rest from memory. */
 #define WN_RUN_COPIES 4U
 
-/* The words of WnSort.state. A row is one count for each digit. */
+/* A row is one count for each digit, and is read four at a time. */
+#define WN_LEAST_DIGIT_BITS 2U
+WN_ARRAY(WnCounts, uvec4, 16)
+
+/* The words of WnSort.state. */
 #define WN_SORT_ITEM_COUNT 0U     /* Left by each scatter for the next kernel. */
 #define WN_SORT_EARLIER_VALUES 1U /* How many an appending sort goes after. */
-#define WN_SORT_READERS_DONE 63U  /* Zero between passes. */
-#define WN_SORT_CLUSTER_ROWS 64U  /* Likewise. */
-#define WN_SORT_WORKGROUP_ROWS                                                                     \
-    (WN_SORT_CLUSTER_ROWS + WN_MAX_SLOTS / WN_MAX_ITEMS_PER_THREAD / WN_CLUSTER)
+#define WN_SORT_STATE_WORDS 2U
 
 WN_BLOCK(WnSort)
 {
-    WN_POINTER(WnWords) state;
+    /* A row of totals, and one for each cluster. A pass from the front adds to the first of these
+     * and zeroes the second for the next pass, which spares it a fill. One from the back swaps
+     * them. */
+    WN_POINTER(WnWords) sums[2];
+    WN_POINTER(WnWords) rows; /* One for each workgroup. */
     WN_POINTER(WnRuns) runs;
     WN_POINTER(WnItems) front;
     WN_POINTER(WnItems) back;
+    WN_POINTER(WnWords) state;
     WN_POINTER(WnWords) values; /* For a last pass that sets these apart. */
     wn_uint value_capacity;
-    wn_uint extra_readers; /* Workgroups that read a pass's tallies besides the sort's own. */
+    wn_uint sum_words; /* In each of the two. */
 };
 
 #define WN_SORT_FROM_BACK 1U

@@ -1,7 +1,7 @@
 // Every kernel's workgroup, and sums across it.
 //
-// A cull runs once a frame, so its code is as cold as its data, and fetching a kilobyte of
-// instructions costs about what a load from memory does. Hence on most loops.
+// A small cull runs most of its code once, and sixty instructions in a row take about as long as a load
+// from memory. So the kernels are written to be short.
 #ifndef WINNOW_INTERNAL_WORKGROUP_GLSL
 #define WINNOW_INTERNAL_WORKGROUP_GLSL
 
@@ -24,6 +24,8 @@ const uint SUBGROUPS = THREADS / LANES;
 
 #define FOR_EACH_ITEM(i, count)                                                                    \
     for (uint i = gl_WorkGroupID.x * THREADS + THREAD; i < (count); i += gl_NumWorkGroups.x * THREADS)
+
+#define LARGER(a, b) ((a) > (b) ? (a) : (b)) // For constants.
 
 uint divide_up(uint value, uint divisor)
 {
@@ -86,7 +88,8 @@ uint earlier_subgroups(uint own_total, out uint total)
 // serves as a barrier.
 uint workgroup_prefix(uint value, out uint total)
 {
-    return earlier_subgroups(subgroupAdd(value), total) + subgroupExclusiveAdd(value);
+    uint up_to = subgroupInclusiveAdd(value);
+    return earlier_subgroups(subgroupBroadcast(up_to, LANES - 1), total) + up_to - value;
 }
 
 uvec2 workgroup_prefix(uvec2 value, out uvec2 total)
