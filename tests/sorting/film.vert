@@ -13,7 +13,8 @@ const vec2 corners[] = {{0, 0}, {1, 0}, {1, 1}, {0, 0}, {1, 1}, {0, 1}};
 void main()
 {
     WnInstance instance = wn_drawn_instance();
-    gl_Position = wn_clip_position(wn_position(instance, vec3(corners[gl_VertexIndex % 6] - 0.5, 0)));
+    vec3 position = wn_position(instance, vec3(corners[gl_VertexIndex % 6] - 0.5, 0));
+    gl_Position = wn_project(wn_view_projection(), position);
     tint = unpackUnorm4x8(SHOWS_BATCH ? wn_drawn_batch() : instance.user);
     mirrored = uint(instance.mirrored);
 }
