@@ -37,7 +37,7 @@ wn_result wn_cmd_set_counter(VkCommandBuffer cmd, wn_buffer *buffer, uint32_t va
     const WnCounterState state = {.count = (int32_t)value};
     wn_cmd_barrier(cmd, context, WN_BARRIER_ACQUIRE);
     context->vk.CmdUpdateBuffer(cmd, buffer->counter->state->span.buffer, 0, sizeof state, &state);
-    wn_cmd_barrier(cmd, context, WN_BARRIER_RELEASE);
+    wn_cmd_barrier(cmd, context, WN_BARRIER_RELEASE_TO_SHADERS);
     buffer->counter->has_value = true;
     return WN_OK;
 }

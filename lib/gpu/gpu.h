@@ -150,11 +150,12 @@ void wn_transient_trim(wn_context *context, bool everything);
 /* Validation layers cannot see hazards on memory reached by address, so every barrier on a buffer
  * is one of these few, and all are in barrier.c. */
 typedef enum wn_barrier {
-    WN_BARRIER_ACQUIRE,          /* From anything before, to Winnow's passes and copies. */
-    WN_BARRIER_ACQUIRE_INDIRECT, /* Likewise, and to the arguments of a dispatch. */
-    WN_BARRIER_INTERNAL,         /* Between Winnow's passes and copies. */
-    WN_BARRIER_RELEASE_TO_GPU,   /* From those, to any later command. */
-    WN_BARRIER_RELEASE,          /* From those, to anything after, the host included. */
+    WN_BARRIER_ACQUIRE,            /* From anything before, to Winnow's passes and copies. */
+    WN_BARRIER_ACQUIRE_INDIRECT,   /* Likewise, and to the arguments of a dispatch. */
+    WN_BARRIER_INTERNAL,           /* Between Winnow's passes and copies. */
+    WN_BARRIER_RELEASE_TO_SHADERS, /* From those, to any shader or copy. */
+    WN_BARRIER_RELEASE_TO_GPU,     /* From those, to any later command. */
+    WN_BARRIER_RELEASE,            /* From those, to anything after, the host included. */
 } wn_barrier;
 
 void wn_cmd_barrier(VkCommandBuffer cmd, const wn_context *context, wn_barrier barrier);

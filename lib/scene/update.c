@@ -217,7 +217,7 @@ static void record(VkCommandBuffer cmd, wn_scene *scene, update *u)
     }
     wn_cmd_reorder(cmd, scene, &u->reorder, &u->next);
     record_header(cmd, scene, &u->next);
-    wn_cmd_barrier(cmd, context, WN_BARRIER_RELEASE);
+    wn_cmd_barrier(cmd, context, WN_BARRIER_RELEASE_TO_SHADERS);
 }
 
 wn_result wn_cmd_update_scene(VkCommandBuffer cmd, wn_scene *scene)
