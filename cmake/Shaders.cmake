@@ -16,9 +16,14 @@ function(winnow_embed_shaders target)
     get_filename_component(source ${shader} ABSOLUTE)
     get_filename_component(name ${shader} NAME)
     set(output ${directory}/${name}.inc)
+    # Debian 12's optimiser drops the decorations that a mesh shader's pointers must have.
+    set(optimise -O)
+    if(name MATCHES "\\.(mesh|task)$")
+      set(optimise -O0)
+    endif()
     add_custom_command(
       OUTPUT ${output}
-      COMMAND ${WINNOW_GLSLC} --target-env=vulkan1.2 -O -Werror -mfmt=c
+      COMMAND ${WINNOW_GLSLC} --target-env=vulkan1.2 ${optimise} -Werror -mfmt=c
               -I ${WINNOW_GLSL_INCLUDE_DIR} -MD -MF ${output}.d -o ${output} ${source}
       DEPENDS ${source}
       DEPFILE ${output}.d

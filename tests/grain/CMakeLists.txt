@@ -31,3 +31,8 @@ foreach(suffix test tasks_test)
   target_compile_definitions(grain_pictures_${suffix} PRIVATE
     WINNOW_CASES="${PROJECT_SOURCE_DIR}/tests/cases")
 endforeach()
+
+add_executable(print_mesh_shader print_mesh_shader.c)
+winnow_embed_shaders(print_mesh_shader ids.mesh)
+add_test(NAME grain.mesh_shader_is_valid
+  COMMAND sh -c "\"$0\" | spirv-val --target-env vulkan1.2" $<TARGET_FILE:print_mesh_shader>)
