@@ -33,6 +33,7 @@ VkDeviceSize wn_buffer_room(const wn_context *context, VkBuffer buffer)
 
 static const char *const default_names[] = {[WN_MEMORY_DEVICE] = "buffer",
                                             [WN_MEMORY_UPLOAD] = "staging",
+                                            [WN_MEMORY_NEAR_UPLOAD] = "staging",
                                             [WN_MEMORY_PARAMETERS] = "parameters",
                                             [WN_MEMORY_READBACK] = "read-back"};
 

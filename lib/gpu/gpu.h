@@ -19,9 +19,10 @@
 
 typedef enum wn_memory_kind {
     WN_MEMORY_DEVICE,
-    WN_MEMORY_UPLOAD,     /* Mapped; bulk data that the GPU reads once. */
-    WN_MEMORY_PARAMETERS, /* Mapped, and on the device if it can be: many workgroups wait on it. */
-    WN_MEMORY_READBACK,   /* Mapped and cached. */
+    WN_MEMORY_UPLOAD,      /* Mapped; bulk data that the GPU reads once. */
+    WN_MEMORY_NEAR_UPLOAD, /* The same, on the device if it can be. */
+    WN_MEMORY_PARAMETERS,  /* Mapped, and on the device if it can be: many workgroups wait on it. */
+    WN_MEMORY_READBACK,    /* Mapped and cached. */
 } wn_memory_kind;
 
 wn_result wn_gpu_allocate(wn_context *context, const VkMemoryRequirements *requirements,

@@ -8,10 +8,31 @@ enum {
     BLOCK_SIZE = 256 << 10,
     /* Long enough to ride out a pause in uploads, short enough to give back what loading took. */
     IDLE_FRAMES = 16,
+    STAGING_DIVISOR = 16,
 };
 
 /* A frame that never completes, even with IDLE_FRAMES added. */
 static const uint64_t BORROWED = UINT64_MAX - IDLE_FRAMES;
+
+/* A card's own memory is several times quicker to allocate, and to read. Staging takes only a small
+ * part of what can be mapped there, so that it never crowds out what stays. */
+static wn_memory_kind staging_kind(const wn_context *context, const wn_transient_pool *pool,
+                                   VkDeviceSize size)
+{
+    const VkMemoryPropertyFlags window =
+        VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT | VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT;
+    for (size_t i = 0; i < pool->count; i++) {
+        size += pool->blocks[i]->span.size;
+    }
+    for (uint32_t i = 0; i < context->memory.memoryTypeCount; i++) {
+        const VkMemoryType *type = &context->memory.memoryTypes[i];
+        if (!(window & ~type->propertyFlags) &&
+            size <= context->memory.memoryHeaps[type->heapIndex].size / STAGING_DIVISOR) {
+            return WN_MEMORY_NEAR_UPLOAD;
+        }
+    }
+    return WN_MEMORY_UPLOAD;
+}
 
 /* Moves the smallest free block that fits to the end of the pool, creating one if need be. */
 static wn_result open_block(wn_context *context, wn_transient_pool *pool, wn_memory_kind kind,
@@ -28,6 +49,7 @@ static wn_result open_block(wn_context *context, wn_transient_pool *pool, wn_mem
     if (best == pool->count) {
         const VkDeviceSize unit = pool->block_size > 0 ? pool->block_size : BLOCK_SIZE;
         const VkDeviceSize rounded = (WN_MAX(size, 1) + unit - 1) / unit * unit;
+        kind = kind == WN_MEMORY_UPLOAD ? staging_kind(context, pool, rounded) : kind;
         /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers. */
         WN_TRY(WN_RESERVE(&context->host, pool->blocks, pool->capacity, pool->count + 1));
         WN_TRY(wn_buffer_allocate(context, rounded, WN_BUFFER_INDIRECT | WN_BUFFER_INDEX, kind,

@@ -154,6 +154,18 @@ static void a_card_gives_each_kind_its_own_type(void **state)
     assert_int_equal(type_of_new(*state, context, WN_MEMORY_READBACK, 64), SYSTEM_CACHED);
 }
 
+static void staging_takes_a_sixteenth_of_the_window(void **state)
+{
+    wn_context *context = open_context(*state, &card, (disguise){0});
+    const uint32_t expected[] = {WINDOW, SYSTEM};
+    for (size_t i = 0; i < LENGTH(expected); i++) {
+        wn_buffer *block = NULL;
+        assert_ok(wn_upload_borrow(context, card.memoryHeaps[WINDOW_HEAP].size / 16, &block));
+        assert_int_equal(find(block->allocation.memory)->type, expected[i]);
+        wn_upload_hand_back(block);
+    }
+}
+
 static void a_phone_gives_every_kind_the_coherent_type(void **state)
 {
     wn_context *context = open_context(*state, &phone, (disguise){0});
@@ -282,6 +294,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         fixture_test(a_card_gives_each_kind_its_own_type),
+        fixture_test(staging_takes_a_sixteenth_of_the_window),
         fixture_test(a_phone_gives_every_kind_the_coherent_type),
         fixture_test(a_full_heap_spills_into_the_next_best),
         fixture_test(thousands_of_buffers_come_and_go_in_a_few_blocks),
