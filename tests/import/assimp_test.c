@@ -175,6 +175,69 @@ static void a_binary_ply_may_begin_with_any_byte(void **state)
     assert_refused("a.ply", "claims 1 of \"face\"");
 }
 
+/* A flat polygon is covered exactly if no triangle turns the other way, and their areas add up. */
+static void assert_covered(const char *path, uint32_t corners, double area)
+{
+    model m = load(path);
+    assert_int_equal(m.index_count, 3 * (corners - 2));
+    double sum = 0;
+    for (uint32_t i = 0; i < m.index_count; i += 3) {
+        const float *a = corner_of(&m, m.parts[0], i)->position;
+        const float *b = corner_of(&m, m.parts[0], i + 1)->position;
+        const float *c = corner_of(&m, m.parts[0], i + 2)->position;
+        const double own =
+            ((double)(b[0] - a[0]) * (c[2] - a[2]) - (double)(b[2] - a[2]) * (c[0] - a[0])) / 2;
+        assert_true(own * area >= 0);
+        sum += own;
+    }
+    assert_near(sum, area, 0);
+    model_free(&m);
+}
+
+/* A slanted bar, with a tooth of area 9 for each two corners past the first three. */
+static const char *save_comb(int corners)
+{
+    FILE *file = fopen("a.obj", "w");
+    (void)fprintf(file, "v 0 0 0\nv %d 0 %d\n", corners - 3, corners - 3);
+    for (int i = corners - 3; i >= 0; i--) {
+        (void)fprintf(file, "v %d 0 %d\n", i, i + (i % 2 ? 10 : 1));
+    }
+    (void)fputs("f", file);
+    for (int i = 1; i <= corners; i++) {
+        (void)fprintf(file, " %d", i);
+    }
+    (void)fputs("\n", file);
+    assert_false(fclose(file));
+    return "a.obj";
+}
+
+#define SQUARES "v 0 0 0\nv 4 0 0\nv 4 0 4\nv 0 0 4\nv 1 0 1\nv 3 0 1\nv 3 0 3\nv 1 0 3\nv 2 0 0\n"
+
+static void polygons_are_covered_exactly_up_to_a_limit(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *text;
+        uint32_t corners;
+        double area;
+    } rows[] = {{SQUARES "f 1 6 3 2\n", 4, -4},
+                {SQUARES "f 2 3 6 1\n", 4, 4},
+                {SQUARES "f 1 9 2 2 3 7 3 4 4\n", 9, 16},
+                {SQUARES "f 1 2 3 4 1 5 8 7 6 5\n", 10, 12},
+                {SQUARES "f 5 6 7 8 5 1 4 3 2 1\n", 10, -12},
+                {SQUARES "f 1 5 7 3 5\n", 5, 0}};
+    for (size_t i = 0; i < LENGTH(rows); i++) {
+        assert_covered(save_text("a.obj", rows[i].text), rows[i].corners, rows[i].area);
+    }
+    assert_covered(save_comb(65535), 65535, 65532 + 9 * 65532 / 2.0);
+    assert_refused(save_comb(65537), "65537 corners, more than the limit of 65536");
+
+    model m = load(save_text("a.obj", SQUARES "f 1 2 7 8\nf 1 3 2 4 9 7 5 6\n"));
+    assert_memory_equal(m.indices, ((uint32_t[]){0, 1, 2, 0, 2, 3}), 6 * sizeof(uint32_t));
+    assert_int_equal(m.index_count, 3 * (2 + 6));
+    model_free(&m);
+}
+
 static void each_fault_is_named(void **state)
 {
     (void)state;
@@ -248,6 +311,7 @@ int main(void)
         DOCUMENT_TEST(a_scene_keeps_its_hierarchy_instancing_and_cameras),
         DOCUMENT_TEST(a_binary_stl_holds_what_it_claims),
         DOCUMENT_TEST(a_binary_ply_may_begin_with_any_byte),
+        DOCUMENT_TEST(polygons_are_covered_exactly_up_to_a_limit),
         DOCUMENT_TEST(each_fault_is_named),
         DOCUMENT_TEST(instances_of_instances_are_bounded),
         DOCUMENT_TEST(collada_nodes_go_by_names_that_may_repeat),

@@ -17,6 +17,7 @@ bool fail(failure *why, const char *format, ...) __attribute__((format(printf, 2
  * a model holds. Node hierarchies may be of any depth. */
 #define MODEL_MAX_VERTICES (1U << 28)
 #define MODEL_MAX_INDICES (1U << 30)
+#define MODEL_MAX_CORNERS (1U << 16) /* Of a polygon in a file. */
 
 /* A file may unpack to this many bytes, and this many more for each byte of it. */
 #define MODEL_FREE_BYTES (256U << 20)

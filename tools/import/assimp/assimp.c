@@ -96,8 +96,8 @@ static const struct aiScene *import(builder *b, file_system *system, bool collad
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, collada_names);
     /* Without assimp's validator, which refuses a whole file for one empty group. */
-    const struct aiScene *scene = aiImportFileExWithProperties(
-        system->input_path, aiProcess_Triangulate, &system->callbacks, settings);
+    const struct aiScene *scene =
+        aiImportFileExWithProperties(system->input_path, 0, &system->callbacks, settings);
     aiReleasePropertyStore(settings);
     if (!scene) {
         BUILDER_FAIL(b, "assimp cannot read it: %s", aiGetErrorString());

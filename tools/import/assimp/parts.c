@@ -1,8 +1,11 @@
 /* What assimp calls a mesh has one material, and so is a part. */
 #include "import/assimp/reader.h"
+#include "import/polygons.h"
 
 #include <assimp/material.h>
 #include <cglm/vec3.h>
+
+_Static_assert(sizeof(struct aiVector3D) == 3 * sizeof(float), "positions are read as floats");
 
 static void read_material(builder *b, const struct aiMaterial *source)
 {
@@ -96,25 +99,39 @@ static void read_vertices(builder *b, const struct aiMesh *mesh, bool with_norma
     }
 }
 
+static void read_face(builder *b, const struct aiMesh *mesh, const struct aiFace *face,
+                      polygon_cutter *cutter)
+{
+    if (face->mNumIndices < 3) {
+        b->model->left_out |= face->mNumIndices == 1 ? MODEL_POINTS : MODEL_LINES;
+        return;
+    }
+    for (uint32_t c = 0; c < face->mNumIndices; c++) {
+        if (face->mIndices[c] >= mesh->mNumVertices) {
+            BUILDER_FAIL(b, "index %u is past the %u vertices of \"%.200s\"", face->mIndices[c],
+                         mesh->mNumVertices, mesh->mName.data);
+        }
+    }
+    if (face->mNumIndices > 3) {
+        builder_add_polygon(b, cutter, (const float *)mesh->mVertices, face->mIndices,
+                            face->mNumIndices);
+        return;
+    }
+    uint32_t *corners = builder_add_indices(b, 3);
+    if (corners) {
+        memcpy(corners, face->mIndices, 3 * sizeof *corners);
+    }
+}
+
 static model_part read_triangles(builder *b, const struct aiMesh *mesh)
 {
     model *m = b->model;
     model_part part = {.material = mesh->mMaterialIndex, .first_index = m->index_count};
+    polygon_cutter cutter = {0};
     for (uint32_t f = 0; f < mesh->mNumFaces; f++) {
-        const struct aiFace *face = &mesh->mFaces[f];
-        if (face->mNumIndices != 3) {
-            m->left_out |= face->mNumIndices == 1 ? MODEL_POINTS : MODEL_LINES;
-            continue;
-        }
-        uint32_t *corners = builder_add_indices(b, 3);
-        for (int c = 0; corners && c < 3; c++) {
-            corners[c] = face->mIndices[c];
-            if (corners[c] >= mesh->mNumVertices) {
-                BUILDER_FAIL(b, "index %u is past the %u vertices of \"%.200s\"", corners[c],
-                             mesh->mNumVertices, mesh->mName.data);
-            }
-        }
+        read_face(b, mesh, &mesh->mFaces[f], &cutter);
     }
+    polygon_cutter_free(&cutter);
     if (part.material >= m->material_count) {
         BUILDER_FAIL(b, "the material of \"%.200s\" is missing", mesh->mName.data);
     }
