@@ -33,6 +33,14 @@ static bool table_is_stale(const wn_view *view)
            table->demand_version != view->demand.version;
 }
 
+/* So that a bucket count which hovers at a further pass does not swap memory in every frame. */
+static wn_sort_plan with_room_of(wn_sort_plan plan, const wn_sorter *old)
+{
+    plan.digit_bits = WN_MAX(plan.digit_bits, wn_bits_for(old->digits));
+    plan.passes = WN_MAX(plan.passes, old->has_back ? 2U : 1U);
+    return plan;
+}
+
 wn_result wn_supplies_gather(wn_view *view, wn_sort_plan sort, wn_supplies *out)
 {
     wn_context *context = view->context;
@@ -56,7 +64,8 @@ wn_result wn_supplies_gather(wn_view *view, wn_sort_plan sort, wn_supplies *out)
     }
     const bool tree_grew = view->sorter.capacity < scene->tree.capacity;
     if (!wn_sorter_suffices(&view->sorter, scene->tree.capacity, sort)) {
-        WN_TRY(wn_sorter_create(context, scene->tree.capacity, sort, &out->sorter));
+        WN_TRY(wn_sorter_create(context, scene->tree.capacity, with_room_of(sort, &view->sorter),
+                                &out->sorter));
     }
     if (tree_grew) {
         WN_TRY(create_walk_memory(context, scene->tree.capacity, &out->walk));

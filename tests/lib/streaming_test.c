@@ -2,7 +2,7 @@
 #include "support/scatter.h"
 #include "support/viewer.h"
 
-#include "scene/scene.h"
+#include "cull/view.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -114,6 +114,33 @@ static void a_mesh_costs_the_same_among_thousands(void **state)
             assert_in_range(bytes_copied, 1, MOST_BYTES);
             assert_int_equal(f->memory.gpu.requests, allocations);
         }
+    }
+}
+
+/* One pass needs wide tallies, and two need a second array. */
+static void buckets_that_hover_at_a_second_pass_allocate_nothing(void **state)
+{
+    enum { WARMING = 2, FRAMES = 4 };
+    fixture *f = *state;
+    stream s = stream_create(f, 6);
+    for (uint32_t buckets = WN_MAX_LODS; wn_plan_short_sort(f->context, buckets).passes == 1;
+         buckets += WN_MAX_LODS) {
+        place(&s, add_mesh(&s, WN_MAX_LODS, 0), false);
+    }
+    viewer *v = viewer_create(s.world, NULL);
+    wn_mesh_id last = 0;
+    for (uint32_t frame = 0; frame < FRAMES; frame++) {
+        const wn_buffer *before = v->view->sorter.buffer;
+        if (frame % 2 == 0) {
+            place(&s, last = add_mesh(&s, 1, 0), false);
+        } else {
+            world_remove_mesh_and_instances(s.world, last);
+        }
+        assert_int_equal(viewer_cull(v, default_camera()).list_length, s.world->live_count);
+        assert_int_equal(
+            wn_plan_short_sort(f->context, s.world->scene->published.bucket_count).passes,
+            2 - frame % 2);
+        assert_true(frame < WARMING || v->view->sorter.buffer == before);
     }
 }
 
@@ -367,6 +394,7 @@ int main(int argc, char **argv)
     (void)argv;
     const struct CMUnitTest quick[] = {
         fixture_test(a_mesh_costs_the_same_among_thousands),
+        fixture_test(buckets_that_hover_at_a_second_pass_allocate_nothing),
         fixture_test(a_cull_that_fails_moves_no_range),
         fixture_test(an_update_that_fails_brings_no_renumbering_forward),
     };
