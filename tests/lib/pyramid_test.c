@@ -248,22 +248,33 @@ static void assert_level_has_one_far_texel(fixture *f, wn_pyramid_level level, u
 
 static void every_level_can_be_read_and_holds_the_farthest_depth(void **state)
 {
-    enum { WIDTH = 150, HEIGHT = 45, HOLE_Y = 38 };
+    /* The third build has the first one's summit, and must keep nothing of it. The later ones find
+     * another layout's texels where theirs goes, or new memory. */
+    static const struct {
+        uint32_t width, height, hole_x, hole_y;
+    } builds[] = {{150, 45, 21, 38}, {150, 45, 81, 38}, {150, 45, 141, 38},
+                  {3, 600, 1, 599},  {1, 1, 0, 0},      {150, 45, 81, 38}};
     for (int reversed_z = 0; reversed_z < 2; reversed_z++) {
-        peepshow p = peepshow_create(*state, (wn_target_desc){WIDTH, .height = HEIGHT}, reversed_z);
+        peepshow p = peepshow_create(*state, (wn_target_desc){1, .height = 1}, reversed_z);
         const wn_view *view = p.culled.viewer->view;
         assert_int_equal(wn_view_pyramid_level(view, 0, 0).width, 0);
-        /* The third build has the first one's summit, and must keep nothing of it. */
-        for (uint32_t hole_x = 21; hole_x < WIDTH; hole_x += 60) {
-            open_hole(&p, (rectangle){hole_x, HOLE_Y, hole_x + 1, HOLE_Y + 1});
-            assert_false(keeps(&p, (rectangle){4, 4, 12, 12}));
+        for (uint32_t i = 0; i < LENGTH(builds); i++) {
+            const uint32_t width = builds[i].width;
+            const uint32_t height = builds[i].height;
+            const uint32_t x = builds[i].hole_x;
+            const uint32_t y = builds[i].hole_y;
+            p.prepass.target = p.culled.target =
+                depth_target(*state, (wn_target_desc){width, .height = height});
+            aim(&p, pixel_camera(width, height, 0, reversed_z));
+            open_hole(&p, (rectangle){x, y, x + 1, y + 1});
+            assert_int_equal(keeps(&p, (rectangle){0, 0, 12, 12}), x == 0);
 
             uint32_t n = 0;
             for (wn_pyramid_level level; (level = wn_view_pyramid_level(view, 0, n)).width > 0;
                  n++) {
-                assert_int_equal(level.width, ((WIDTH - 1) >> n) + 1);
-                assert_int_equal(level.height, ((HEIGHT - 1) >> n) + 1);
-                assert_level_has_one_far_texel(*state, level, hole_x >> n, HOLE_Y >> n, reversed_z);
+                assert_int_equal(level.width, ((width - 1) >> n) + 1);
+                assert_int_equal(level.height, ((height - 1) >> n) + 1);
+                assert_level_has_one_far_texel(*state, level, x >> n, y >> n, reversed_z);
             }
             assert_in_range(wn_view_pyramid_level(view, 0, n - 1).width, 1, 4);
         }

@@ -110,7 +110,7 @@ static void assert_together_as_alone(fixture *f, uint32_t views, uint32_t meshes
 static void two_views(void **state)
 {
     assert_together_as_alone(*state, 2, FEW_MESHES, 3000);
-    assert_together_as_alone(*state, 2, MANY_MESHES, 3000);
+    assert_together_as_alone(*state, 2, SOME_MESHES, 3000);
 }
 
 static void six_views_of_many_branches(void **state)

@@ -51,7 +51,8 @@ static void an_orthographic_camera_sorts_by_depth_in_every_convention(void **sta
     }
 }
 
-/* Grouping cuts a range every 1,024 draws, and with this many buckets takes several passes. */
+/* Grouping cuts a range every 1,024 draws, and on lavapipe takes several passes for so many
+ * buckets. */
 static void a_batch_of_many_meshes_is_one_range(void **state)
 {
     rng r = {3};
