@@ -8,8 +8,8 @@
 
 enum { FOG_HALF_SIZE = 60 };
 
-/* Mesh counts whose buckets take, on lavapipe, one narrow sort pass, one wide one, and several. */
-enum { FEW_MESHES = 2, SOME_MESHES = 16, MANY_MESHES = 150 };
+/* Mesh counts whose buckets take one narrow sort pass, on lavapipe one wide one, and several. */
+enum { FEW_MESHES = 2, SOME_MESHES = 16, MANY_MESHES = 400 };
 
 stage *fog_stage(fixture *f, rng *r, uint32_t meshes, uint32_t instances);
 
