@@ -5,12 +5,16 @@
 #include "bench/progress.h"
 #include "cli/print.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
 /* An idle card clocks down, and then times vary fivefold. */
 static const double WARM_UP_US = 500e3;
+
+/* A frame that takes longer may have left the card idle, as when it frees what loading took. */
+static const double BUSY_FRAME_US = 20e3;
 
 typedef struct track {
     const gpu *gpu;
@@ -123,8 +127,12 @@ static bool warm_up(track *t)
         *t->rules.seconds_needed = seconds;
         return false;
     }
-    while (ok && !t->rules.skip_warm_up && now_us() - start < WARM_UP_US) {
+    const double most_a_frame = is_software(t->gpu) ? WARM_UP_US : BUSY_FRAME_US;
+    double busy = fmin(now_us() - start, most_a_frame);
+    while (ok && !t->rules.skip_warm_up && busy < WARM_UP_US) {
+        const double before = now_us();
         ok = run_frame(t, 0);
+        busy += fmin(now_us() - before, most_a_frame);
     }
     return ok;
 }
