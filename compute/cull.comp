@@ -179,7 +179,7 @@ WnRun cull_leaves(WnRun leaves, WnItems items)
 
 void main()
 {
-    if (!(SHARED_GRID ? divide_grid(push.pass) : take_share(push.pass))) {
+    if (!(SHARED_GRID ? divide_grid(push.pass) : take_share(push.pass, gl_WorkGroupID.x))) {
         return;
     }
     WnSort sort = sort_of(push.pass);

@@ -25,12 +25,16 @@ void write_commands(uint index)
     }
 }
 
+// The dispatch has a column for each job. Its first rows make up the grid, and then each is a range.
 void main()
 {
-    if (gl_WorkGroupID.x >= pass.grid) {
-        join_job(pass, gl_WorkGroupID.y);
-        write_commands(gl_WorkGroupID.x - pass.grid);
-    } else if (gl_WorkGroupID.y == 0 && take_share(pass)) {
+    uint columns = SHARED_GRID ? pass.job_count : 1;
+    uint grid_rows = divide_up(pass.grid, columns);
+    uint workgroup = gl_WorkGroupID.y * columns + gl_WorkGroupID.x;
+    if (gl_WorkGroupID.y >= grid_rows) {
+        share = Share(SHARED_GRID ? gl_WorkGroupID.x : 0, 0, 0); // For the first, no item is earlier.
+        write_commands(gl_WorkGroupID.y - grid_rows);
+    } else if (workgroup < pass.grid && take_share(pass, workgroup)) {
         scatter(sort_of(pass), true);
     }
 }

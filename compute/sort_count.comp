@@ -9,7 +9,7 @@ const uint BATCH = 4; // Loads in flight for each thread.
 
 void main()
 {
-    if (!take_share(pass)) {
+    if (!take_share(pass, gl_WorkGroupID.x)) {
         return;
     }
     WnSort sort = sort_of(pass);

@@ -5,7 +5,7 @@
 
 void main()
 {
-    if (take_share(pass)) {
+    if (take_share(pass, gl_WorkGroupID.x)) {
         scatter(sort_of(pass), false);
     }
 }

@@ -185,12 +185,12 @@ static void record_walk(VkCommandBuffer cmd, const cull *c, WnSortPass pass)
 /* After a frame of rendering, a kernel's code is as cold as its data, and a small cull would spend
  * a tenth of its time fetching that. Idle workgroups do so during an earlier step. */
 static void rehearse(VkCommandBuffer cmd, const cull *c, wn_kernel kernel, WnSortPass pass,
-                     uint32_t workgroups)
+                     uint32_t columns, uint32_t rows)
 {
-    if (c->view_count == 1 && c->phase != WN_PHASE_LATE) {
+    if (c->phase != WN_PHASE_LATE) {
         pass.flags = WN_SORT_REHEARSAL;
-        pass.workgroups = pass.grid = 1;
-        wn_cmd_kernel(cmd, c->context, kernel, &pass, sizeof pass, workgroups, 1);
+        pass.workgroups = pass.grid = pass.job_count = 1;
+        wn_cmd_kernel(cmd, c->context, kernel, &pass, sizeof pass, columns, rows);
     }
 }
 
@@ -200,7 +200,7 @@ static void record_grouping(VkCommandBuffer cmd, const cull *c, WnSortPass pass,
     const wn_context *context = c->context;
     if (c->sort.passes == 1) {
         wn_cmd_kernel(cmd, context, wn_sort_kernel(WN_KERNEL_GROUP, &pass), &pass, sizeof pass,
-                      pass.grid + range_groups, c->view_count);
+                      c->view_count, wn_divide_up(pass.grid, c->view_count) + range_groups);
         return;
     }
     for (uint32_t i = 0; i < c->sort.passes; i++) {
@@ -209,7 +209,7 @@ static void record_grouping(VkCommandBuffer cmd, const cull *c, WnSortPass pass,
         if (i == 0) {
             /* This fetches a large table of draws too. */
             rehearse(cmd, c, WN_KERNEL_COMMANDS, pass,
-                     WN_MIN(range_groups, 4 * wn_workgroups_to_fill(context)));
+                     WN_MIN(range_groups, 4 * wn_workgroups_to_fill(context)), 1);
         }
         wn_cmd_barrier(cmd, context, WN_BARRIER_INTERNAL);
     }
@@ -247,9 +247,10 @@ static void record(VkCommandBuffer cmd, cull *c)
     stamp(cmd, c, WN_STAMP_START);
     record_walk(cmd, c, pass);
     if (c->sort.passes == 1) {
-        rehearse(cmd, c, WN_KERNEL_GROUP, pass, 2); /* One to scatter, and one for a range. */
+        /* One to scatter, and one for a range. */
+        rehearse(cmd, c, wn_sort_kernel(WN_KERNEL_GROUP, &pass), pass, 1, 2);
     } else {
-        rehearse(cmd, c, WN_KERNEL_SORT_SCATTER, pass, 1);
+        rehearse(cmd, c, wn_sort_kernel(WN_KERNEL_SORT_SCATTER, &pass), pass, 1, 1);
     }
     wn_cmd_barrier(cmd, c->context, WN_BARRIER_ACQUIRE);
     stamp(cmd, c, WN_STAMP_CULLED);

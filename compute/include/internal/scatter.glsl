@@ -33,43 +33,57 @@ void load_batch(WnItems source, uint first, uint end, out WnItem batch[BATCH])
     }
 }
 
-// For each item, the lanes whose item has the same digit.
-void match_digits(WnItem batch[BATCH], out uvec4 peers[BATCH])
+// The items of one step of a batch that have the same digit.
+struct Peers {
+    uint digit;
+    uint earlier;
+    uint count; // For the first of them, and 0 for the rest.
+};
+
+void match_digits(WnItem batch[BATCH], out Peers peers[BATCH])
 {
+    uvec4 lanes[BATCH];
     [[unroll]] for (uint b = 0; b < BATCH; b++) {
-        peers[b] = subgroupBallot(batch[b].key != WN_NO_KEY);
+        lanes[b] = subgroupBallot(batch[b].key != WN_NO_KEY);
     }
     for (uint bit = pass.shift; bit < pass.shift + pass.bits; bit++) {
         [[unroll]] for (uint b = 0; b < BATCH; b++) {
             bool set = (batch[b].key & 1u << bit) != 0;
-            peers[b] &= subgroupBallot(set) ^ uvec4(set ? 0u : ~0u);
+            lanes[b] &= subgroupBallot(set) ^ uvec4(set ? 0u : ~0u);
         }
+    }
+    [[unroll]] for (uint b = 0; b < BATCH; b++) {
+        uint earlier = count_earlier_lanes(lanes[b]);
+        bool leads = earlier == 0 && batch[b].key != WN_NO_KEY;
+        peers[b] = Peers(digit_of(batch[b].key, pass), earlier, leads ? count_lanes(lanes[b]) : 0);
     }
 }
 
 // Gives each of the subgroup's items the next number for its digit, counting on in a row of the table.
-void take_numbers(WnItem batch[BATCH], uvec4 peers[BATCH], uint row, out uint numbers[BATCH])
+// Out of its turn, it only passes the barriers.
+void take_numbers(Peers peers[BATCH], uint row, bool has_turn, inout uint numbers[BATCH])
 {
     [[unroll]] for (uint b = 0; b < BATCH; b++) {
-        uint digit = digit_of(batch[b].key, pass);
-        uint earlier = count_earlier_lanes(peers[b]);
         subgroupBarrier();
-        numbers[b] = PLACE(row, digit) + earlier;
+        uint first = has_turn ? PLACE(row, peers[b].digit) : 0;
         subgroupBarrier();
-        if (earlier + 1 == count_lanes(peers[b]) && batch[b].key != WN_NO_KEY) {
-            PLACE(row, digit) = numbers[b] + 1;
+        if (has_turn && peers[b].count != 0) {
+            PLACE(row, peers[b].digit) = first + peers[b].count;
         }
+        numbers[b] = has_turn ? first + peers[b].earlier : numbers[b];
     }
 }
 
 // Finds each item's place in the output. The table's one row has where each digit goes on there, and
 // the run has `left` items from this tile on.
-void place_in_turns(WnItem batch[BATCH], uvec4 peers[BATCH], out uint places[BATCH], uint left)
+void place_in_turns(Peers peers[BATCH], out uint places[BATCH], uint left)
 {
-    for (uint turn = 0; turn < SUBGROUPS && turn * BATCH * LANES < left; turn++) {
+    uint turns = min(divide_up(left, BATCH * LANES), SUBGROUPS);
+    for (uint turn = 0; turn < turns; turn++) {
         barrier();
-        if (turn == gl_SubgroupID) {
-            take_numbers(batch, peers, 0, places);
+        // Lavapipe 26 takes a subgroup's barrier for the workgroup's, so there all must come to it.
+        if (turn == gl_SubgroupID || LANES < 32) {
+            take_numbers(peers, 0, LANES >= 32 || turn == gl_SubgroupID, places);
         }
     }
 }
@@ -93,13 +107,13 @@ uint sum_places()
 //
 // A write that fills only part of a cache sector costs several whole ones. With `gather`, the items
 // first change threads through shared memory, so that neighbours write neighbours.
-void place_at_once(inout WnItem batch[BATCH], uvec4 peers[BATCH], out uint places[BATCH], inout uint next, bool gather)
+void place_at_once(inout WnItem batch[BATCH], Peers peers[BATCH], out uint places[BATCH], inout uint next, bool gather)
 {
     barrier();
     for (uint digit = LANE; digit < 1u << pass.bits; digit += LANES) {
         PLACE(gl_SubgroupID, digit) = 0;
     }
-    take_numbers(batch, peers, gl_SubgroupID, places);
+    take_numbers(peers, gl_SubgroupID, true, places);
     uint count = sum_places();
     uint in_tile = 0;
     uint first = next;
@@ -113,8 +127,7 @@ void place_at_once(inout WnItem batch[BATCH], uvec4 peers[BATCH], out uint place
     next += count;
     barrier();
     [[unroll]] for (uint b = 0; b < BATCH; b++) {
-        uint digit = digit_of(batch[b].key, pass);
-        places[b] += digit_firsts[digit] + PLACE(gl_SubgroupID, digit);
+        places[b] += digit_firsts[peers[b].digit] + PLACE(gl_SubgroupID, peers[b].digit);
     }
     if (!gather) {
         return;
@@ -164,12 +177,12 @@ void scatter(WnSort sort, bool values_only)
         WnItem batch[BATCH] = ahead;
         load_batch(source, first + TILE, run.end, ahead);
         uint places[BATCH];
-        uvec4 peers[BATCH];
+        Peers peers[BATCH];
         match_digits(batch, peers);
         if (1u << pass.bits <= NARROW_DIGITS) {
             place_at_once(batch, peers, places, next, gather);
         } else {
-            place_in_turns(batch, peers, places, run.end - first);
+            place_in_turns(peers, places, run.end - first);
         }
         [[unroll]] for (uint b = 0; b < BATCH; b++) {
             bool kept = batch[b].key != WN_NO_KEY && places[b] < capacity;

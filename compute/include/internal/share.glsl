@@ -51,31 +51,24 @@ bool divide_grid(WnSortPass pass)
     share = unpack_share(own_share);
     if (THREAD == 0) {
         pass.shares.at[WN_SHARES_OF_GRID + gl_WorkGroupID.x] = own_share;
-        if (share.workgroups != 0 && share.workgroup == 0) {
-            pass.shares.at[WN_SHARES_OF_JOBS + share.job] = own_share;
-        }
     }
     return share.workgroups != 0;
 }
 
-// False if the workgroup has nothing to do.
-bool take_share(WnSortPass pass)
+bool is_rehearsal(WnSortPass pass)
 {
-    if (!SHARED_GRID) {
-        share = Share(0, gl_WorkGroupID.x, pass.workgroups);
+    return (pass.flags & WN_SORT_REHEARSAL) != 0;
+}
+
+// For that workgroup of the grid. False if it has nothing to do.
+bool take_share(WnSortPass pass, uint workgroup)
+{
+    if (!SHARED_GRID || is_rehearsal(pass)) {
+        share = Share(0, workgroup, pass.workgroups);
         return true;
     }
-    share = unpack_share(pass.shares.at[WN_SHARES_OF_GRID + gl_WorkGroupID.x]);
+    share = unpack_share(pass.shares.at[WN_SHARES_OF_GRID + workgroup]);
     return share.workgroups != 0;
-}
-
-// For a workgroup outside the grid, which sees the job as its first workgroup does.
-void join_job(WnSortPass pass, uint job)
-{
-    share = Share(0, 0, pass.workgroups);
-    if (SHARED_GRID) {
-        share = unpack_share(pass.shares.at[WN_SHARES_OF_JOBS + job]);
-    }
 }
 
 // This workgroup's part of `count` things, when all take `each`.

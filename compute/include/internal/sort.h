@@ -60,9 +60,8 @@ WN_BLOCK(WnSort)
 
 /* The words of WnSortPass.shares. */
 #define WN_MAX_JOBS 32U
-#define WN_SHARES_LOADS 0U                  /* For each job, how much it has to do. */
-#define WN_SHARES_OF_JOBS WN_MAX_JOBS       /* For each job, its first workgroup's share. */
-#define WN_SHARES_OF_GRID (2 * WN_MAX_JOBS) /* For each workgroup of the grid. */
+#define WN_SHARES_LOADS 0U            /* For each job, how much it has to do. */
+#define WN_SHARES_OF_GRID WN_MAX_JOBS /* For each workgroup of the grid. */
 #define WN_MAX_GRID 8191U
 
 WN_STRUCT(WnSortPass)

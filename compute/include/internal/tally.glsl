@@ -20,11 +20,6 @@ WnWords sums_of(WnSort sort, WnSortPass pass)
     return sort.sums[pass.flags & WN_SORT_FROM_BACK];
 }
 
-bool is_rehearsal(WnSortPass pass)
-{
-    return (pass.flags & WN_SORT_REHEARSAL) != 0;
-}
-
 // Where the sort's values start.
 uint first_value(WnSort sort, WnSortPass pass)
 {
