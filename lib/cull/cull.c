@@ -200,7 +200,7 @@ static void record_grouping(VkCommandBuffer cmd, const cull *c, WnSortPass pass,
     const wn_context *context = c->context;
     if (c->sort.passes == 1) {
         wn_cmd_kernel(cmd, context, wn_sort_kernel(WN_KERNEL_GROUP, &pass), &pass, sizeof pass,
-                      c->view_count, wn_divide_up(pass.grid, c->view_count) + range_groups);
+                      pass.job_count, wn_divide_up(pass.grid, pass.job_count) + range_groups);
         return;
     }
     for (uint32_t i = 0; i < c->sort.passes; i++) {

@@ -20,7 +20,8 @@ uint32_t wn_sort_workgroups(const wn_context *context, uint32_t items)
 static wn_sort_plan plan_for(uint32_t key_bits, uint32_t most_digits)
 {
     key_bits = WN_MAX(key_bits, WN_LEAST_DIGIT_BITS);
-    const uint32_t passes = wn_divide_up(key_bits, wn_bits_for(most_digits));
+    const uint32_t most_bits = WN_MAX(wn_bits_for(most_digits), WN_LEAST_DIGIT_BITS);
+    const uint32_t passes = wn_divide_up(key_bits, most_bits);
     return (wn_sort_plan){key_bits, passes, wn_divide_up(key_bits, passes)};
 }
 
