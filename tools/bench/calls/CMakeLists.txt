@@ -1,5 +1,6 @@
 add_executable(winnow-call-bench main.c stopwatch.c buffers.c scenes.c views.c draws.c assets.c)
 winnow_strict_warnings(winnow-call-bench)
 winnow_embed_shaders(winnow-call-bench idle.comp point.vert)
+target_include_directories(winnow-call-bench PRIVATE ${PROJECT_SOURCE_DIR}/tools)
 target_compile_definitions(winnow-call-bench PRIVATE _XOPEN_SOURCE=700)
 target_link_libraries(winnow-call-bench PRIVATE winnow::winnow winnow_torus Vulkan::Vulkan)

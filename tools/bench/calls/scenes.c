@@ -1,4 +1,5 @@
 /* Instances. Their floor is a copy of what the call reads. */
+#include "import/scenes/random.h"
 #include "rig.h"
 
 #include <stdlib.h>
@@ -7,12 +8,7 @@ enum { MESHES = 50 };
 
 static const wn_box unit_box = {{-1, -1, -1}, {1, 1, 1}};
 
-static uint32_t random_below(uint32_t limit)
-{
-    static uint64_t state;
-    state = state * 6364136223846793005U + 1442695040888963407U;
-    return (uint32_t)((state >> 32) * limit >> 32);
-}
+static rng dice;
 
 wn_mesh_id add_mesh(const rig *r, wn_scene *scene, uint32_t batch)
 {
@@ -31,7 +27,7 @@ wn_instance_desc *scatter(const wn_mesh_id *meshes, uint32_t mesh_count, uint32_
         instances[i] = (wn_instance_desc){.mesh = meshes[i % mesh_count]};
         for (int axis = 0; axis < 3; axis++) {
             instances[i].transform.rows[axis][axis] = 1;
-            instances[i].transform.rows[axis][3] = (float)random_below(2000) - 1000;
+            instances[i].transform.rows[axis][3] = (float)random_below(&dice, 2000) - 1000;
         }
     }
     return instances;
@@ -61,7 +57,7 @@ static void load(rig *r, crowd *c)
     c->instances = scatter(meshes, MESHES, c->count);
     for (uint32_t i = 0; i < c->edited; i++) {
         c->transforms[i] = c->instances[i].transform;
-        c->meshes[i] = meshes[random_below(MESHES)];
+        c->meshes[i] = meshes[random_below(&dice, MESHES)];
         c->boxes[i] = unit_box;
     }
     TIME("wn_scene_add_instances, all", bytes,
@@ -74,7 +70,7 @@ static void load(rig *r, crowd *c)
 static const wn_instance_id *pick(crowd *c)
 {
     for (uint32_t i = 0; i < c->edited; i++) {
-        const uint32_t other = i + random_below(c->count - i);
+        const uint32_t other = i + random_below(&dice, c->count - i);
         const wn_instance_id id = c->ids[other];
         c->ids[other] = c->ids[i];
         c->ids[i] = id;
@@ -123,7 +119,7 @@ static void change(rig *r, crowd *c)
     TIME("wn_scene_override_bounds, a tenth", id_bytes + n * sizeof *c->boxes,
          wn_scene_override_bounds(s, ids, c->boxes, n));
     TIME("wn_scene_move_from_gpu", 0, wn_scene_move_from_gpu(s, &source));
-    TIME("wn_scene_set_origin", 0, wn_scene_set_origin(s, (double[3]){random_below(9)}));
+    TIME("wn_scene_set_origin", 0, wn_scene_set_origin(s, (double[3]){random_below(&dice, 9)}));
     TIME("wn_cmd_update_scene, of the rest", 0, wn_cmd_update_scene(r->cmd, s));
     next_frame(r);
 }
