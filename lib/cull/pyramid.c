@@ -155,9 +155,9 @@ static void reset_summit(VkCommandBuffer cmd, const wn_context *context, const w
 {
     const WnPyramid *layout = &pyramid->test;
     const VkDeviceSize pitch = layout->pitch;
+    const uint32_t first = WN_PYRAMID_ROW(layout->rows, layout->summit, WN_PYRAMID_TILE_LEVELS + 1);
     const wn_span rows =
-        wn_words_at(pyramid->buffer->span, pitch * WN_SUMMIT_ROW(layout->rows, layout->summit),
-                    pitch * (layout->rows / WN_PYRAMID_TILE));
+        wn_words_at(pyramid->buffer->span, pitch * first, pitch * (layout->rows / WN_PYRAMID_TILE));
     context->vk.CmdFillBuffer(cmd, rows.buffer, rows.offset, rows.size, WN_SUMMIT_RESET);
 }
 
@@ -221,8 +221,7 @@ wn_pyramid_level wn_view_pyramid_level(const wn_view *view, uint32_t eye, uint32
                               .pitch = layout->pitch};
     if (level > 0) {
         const uint32_t column = WN_PYRAMID_COLUMN(layout->pitch - WN_PYRAMID_SPARE, level);
-        const uint32_t row =
-            WN_SUMMIT_ROW(layout->rows, level > WN_PYRAMID_TILE_LEVELS ? layout->summit : 0);
+        const uint32_t row = WN_PYRAMID_ROW(layout->rows, layout->summit, level);
         const VkDeviceSize skipped = sizeof(float) * (layout->pitch * row + column);
         found.texels.offset += skipped;
         found.texels.address += skipped;

@@ -314,8 +314,10 @@ void wn_count_instance(wn_mesh *mesh);
 /* That all are live. */
 wn_result wn_check_ids(wn_scene *scene, const wn_instance_id *ids, uint32_t count);
 
-/* Logs that ids[i] is stale. */
+/* Its first step, for a call that reads another array of that length before it. */
 wn_result wn_check_id_count(const wn_scene *scene, const wn_instance_id *ids, uint32_t count);
+
+/* Logs that ids[i] is stale. */
 wn_result wn_refuse_id(const wn_scene *scene, const wn_instance_id *ids, uint32_t i);
 
 /* ---- edits.c ---- */

@@ -66,8 +66,9 @@ WN_STRUCT(WnPyramid)
 #define WN_PYRAMID_TILE_LEVELS 5U
 
 /* The levels above those are the summit, to which tiles contribute by atomics. It has two copies,
- * so that each build can reset the other for the next. */
-#define WN_SUMMIT_ROW(rows, copy) ((rows) + (rows) / 4 * (copy))
+ * so that each build can reset the other for the next. This is where a level above 0 starts. */
+#define WN_PYRAMID_ROW(rows, summit, level)                                                        \
+    ((rows) + (rows) / 4 * ((level) > WN_PYRAMID_TILE_LEVELS ? (summit) : 0))
 #define WN_SUMMIT_RESET 0x7F7FFFFFU /* The greatest float. */
 
 WN_STRUCT(WnPyramidPush)

@@ -8,7 +8,7 @@
 
 uint level_start(uint pitch, uint rows, uint summit, uint level)
 {
-    uint row = WN_SUMMIT_ROW(rows, level > WN_PYRAMID_TILE_LEVELS ? summit : 0);
+    uint row = WN_PYRAMID_ROW(rows, summit, level);
     return level == 0 ? 0 : pitch * row + WN_PYRAMID_COLUMN(pitch - WN_PYRAMID_SPARE, level);
 }
 
